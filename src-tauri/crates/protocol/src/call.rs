@@ -1,0 +1,102 @@
+//! Tools and their calls.
+
+use serde_json::Value;
+
+use crate::{Fault, Text};
+
+wire! {
+    pub struct ToolInfo {
+        pub name: String,
+        /// A name for people.
+        pub title: Text,
+        pub description: String,
+        pub input_schema: Value,
+        pub provider: Provider,
+        pub enabled: bool,
+        /// The user answered "always", and the tool has not changed since.
+        pub always_allowed: bool,
+    }
+
+    #[serde(tag = "kind")]
+    pub enum Provider {
+        BuiltIn,
+        Skill { name: String },
+        Mcp { name: String },
+    }
+
+    pub struct ToolCall {
+        pub id: i64,
+        /// The chat, the turn and the assistant message. None are set for a call made by hand.
+        pub session_id: Option<String>,
+        pub turn_id: Option<i64>,
+        pub message_id: Option<i64>,
+        pub name: String,
+        /// Not set when there is no such tool.
+        pub provider: Option<Provider>,
+        pub arguments: Value,
+        /// What the call does, in plain words: "Reading notes.txt".
+        pub label: Text,
+        /// How it came out, in a few words: "23 lines".
+        pub summary: Option<Text>,
+        pub status: CallStatus,
+        /// What the user was asked, if anything.
+        pub question: Option<Text>,
+        pub result: Option<String>,
+        /// What the model was given, where that is shorter than `result`.
+        pub result_for_model: Option<String>,
+        /// What the tool's process printed beside its result.
+        pub log: Option<String>,
+        /// The three fields above are cut short here; `get_call` has them whole.
+        pub abridged: bool,
+        pub error: Option<Fault>,
+        pub sources: Vec<Source>,
+        pub created_at: i64,
+        /// When it began to run, after any approval.
+        pub started_at: Option<i64>,
+        pub finished_at: Option<i64>,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum CallStatus {
+        Pending,
+        AwaitingApproval,
+        Running,
+        Done,
+        Failed,
+        Denied,
+        TimedOut,
+        Cancelled,
+        Interrupted,
+    }
+
+    /// What a result rests on: a part of a file, or the working of a sum.
+    pub struct Source {
+        pub file: Option<String>,
+        pub detail: Text,
+    }
+
+    /// The user's answer to a request for approval.
+    #[derive(Copy, Eq)]
+    pub enum Decision {
+        Deny,
+        Once,
+        Chat,
+        Always,
+    }
+
+    #[derive(Default)]
+    pub struct CallFilter {
+        /// Any of these; all when empty.
+        pub statuses: Vec<CallStatus>,
+        pub name: Option<String>,
+        pub session_id: Option<String>,
+        /// Only calls with a smaller id, for paging.
+        pub before: Option<i64>,
+    }
+
+    pub struct CallPage {
+        /// Newest first.
+        pub calls: Vec<ToolCall>,
+        pub has_more: bool,
+    }
+}

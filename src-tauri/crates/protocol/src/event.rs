@@ -1,0 +1,51 @@
+//! What the engine announces. A record is committed before its event; `phase`, `delta` and
+//! `job_progress` are never stored.
+
+use crate::{Fault, Message, Session, Status, ToolCall, Turn};
+
+wire! {
+    #[serde(tag = "type")]
+    pub enum Event {
+        /// Created, renamed, pinned, restored or just used.
+        SessionChanged { session: Session },
+        SessionDeleted { session_id: String },
+        /// With `replaces`, that turn and all later ones leave the chat.
+        TurnStarted { turn: Turn, message: Message, replaces: Option<i64> },
+        /// `retrying` discards the deltas so far.
+        Phase { session_id: String, turn_id: i64, phase: Phase, since: i64 },
+        /// More of the reply being written, to append.
+        Delta { session_id: String, turn_id: i64, content: String, thinking: String },
+        /// A step's stored message, which takes the place of its deltas.
+        MessageAdded { message: Message },
+        CallChanged { call: ToolCall },
+        Notice { session_id: String, turn_id: i64, notice: Fault },
+        /// Sent exactly once for every started turn.
+        TurnFinished { turn: Turn },
+        StatusChanged { status: Status },
+        /// Bytes done of the total, which is zero when unknown.
+        JobProgress { job: String, stage: JobStage, done: u64, total: u64 },
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Phase {
+        /// The model server or the MCP servers are starting.
+        Preparing,
+        /// Another chat has the model.
+        Waiting,
+        Loading,
+        Reading,
+        Thinking,
+        Writing,
+        Calling,
+        Retrying,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum JobStage {
+        Connecting,
+        Downloading,
+        Checking,
+        Copying,
+        Finishing,
+    }
+}

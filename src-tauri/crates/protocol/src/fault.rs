@@ -1,0 +1,256 @@
+//! Every failure and notice: a stable code, and a message that names the cause and the remedy.
+
+use std::fmt::{self, Display};
+
+use crate::{Language, Text};
+
+wire! {
+    pub struct Fault {
+        pub code: Code,
+        pub message: Box<Text>,
+        /// The technical evidence, untranslated: a server's own words, a child's last lines.
+        pub detail: Option<String>,
+    }
+}
+
+impl Fault {
+    #[must_use]
+    pub fn because(mut self, detail: impl Display) -> Self {
+        let detail = detail.to_string();
+        self.detail = Some(detail.trim().to_owned()).filter(|detail| !detail.is_empty());
+        self
+    }
+
+    /// The message, then the evidence on a line of its own.
+    pub fn describe(&self, language: Language) -> String {
+        let message = self.message.get(language);
+        self.detail.as_ref().map_or_else(|| message.to_owned(), |detail| format!("{message}\n{detail}"))
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.describe(Language::En))
+    }
+}
+
+impl std::error::Error for Fault {}
+
+/// Gives each code a constructor. The build fails unless both languages use every argument.
+macro_rules! faults {
+    ($($code:ident $constructor:ident($($argument:ident),*) $en:literal $zh:literal)*) => {
+        wire! {
+            #[derive(Copy, Eq)]
+            pub enum Code { $($code),* }
+        }
+
+        impl Fault {
+            $(pub fn $constructor($($argument: impl Display),*) -> Self {
+                let message = Text {
+                    en: format!($en $(, $argument = $argument)*),
+                    zh: format!($zh $(, $argument = $argument)*),
+                };
+                Self { code: Code::$code, message: Box::new(message), detail: None }
+            })*
+        }
+    };
+}
+
+faults! {
+    // The model server.
+    OllamaMissing ollama_missing()
+        "Ollama, the program that runs models, is not on this PC. Install it from ollama.com or ask your administrator, or connect to a model server."
+        "这台电脑上没有运行模型所需的 Ollama。请从 ollama.com 安装或联系管理员，也可以连接到模型服务器。"
+    OllamaStopped ollama_stopped()
+        "Ollama, the program that runs models, stopped working. Restart it in the tool monitor; if that does not help, reinstall it."
+        "运行模型的程序 Ollama 已停止工作。请在工具监控中重启它；如果仍然不行，请重新安装。"
+    NeedsOllama needs_ollama()
+        "This server does not take new models from Deskhand. Ask its administrator, or switch to this PC in Settings."
+        "无法通过 Deskhand 向此服务器添加模型。请联系服务器管理员，或在设置中改用本机。"
+    BadAddress bad_address(address)
+        "“{address}” is not a server address. Write it like http://192.168.1.20:11434, ending in /v1 for an OpenAI-style server, with no password in it."
+        "“{address}”不是有效的服务器地址。请写成 http://192.168.1.20:11434 的形式（OpenAI 兼容服务器以 /v1 结尾），地址中不要包含密码。"
+    ServerUnreachable server_unreachable(address)
+        "The model server at {address} cannot be reached. Check that it is running and that the address is right, then try again."
+        "无法连接到模型服务器 {address}。请确认它正在运行且地址正确，然后重试。"
+    ServerUntrusted server_untrusted(address)
+        "This PC does not trust the certificate of {address}. Ask your administrator to add it to the system's certificate store."
+        "这台电脑不信任 {address} 的证书。请联系管理员将其加入系统证书库。"
+    NotAModelServer not_a_model_server(address)
+        "{address} answers, but not as a model server. Check the address: an OpenAI-style server's ends in /v1, and Ollama's does not."
+        "{address} 有响应，但不是模型服务器。请检查地址：OpenAI 兼容服务器的地址以 /v1 结尾，Ollama 则不需要。"
+    KeyRefused key_refused()
+        "The model server wants a valid key. Enter it in Settings, or set DESKHAND_API_KEY."
+        "模型服务器需要有效的密钥。请在设置中填写，或设置 DESKHAND_API_KEY。"
+    ServerError server_error()
+        "The model server reported an error. Try again; if it repeats, choose another model."
+        "模型服务器报告了错误。请重试；如果反复出现，请换一个模型。"
+    RequestRefused request_refused()
+        "The model server refused the request. Choose another model, or show the details to your administrator."
+        "模型服务器拒绝了请求。请换一个模型，或将详细信息提供给管理员。"
+    StreamCut stream_cut()
+        "The model's answer broke off before its end. Try again."
+        "模型的回答中途断开了。请重试。"
+    Stalled stalled(seconds)
+        "The model wrote nothing more for {seconds} seconds. Try again; closing other programs may help."
+        "模型已有 {seconds} 秒没有继续输出。请重试；关闭其他程序可能有帮助。"
+
+    // Models.
+    NoModel no_model()
+        "There is no model yet. Download or import one, or connect to a server, in Settings."
+        "还没有可用的模型。请在设置中下载或导入模型，或连接到服务器。"
+    ModelMissing model_missing(model)
+        "The model “{model}” is not installed. Choose another in Settings, or download or import it."
+        "模型“{model}”未安装。请在设置中选择其他模型，或下载、导入该模型。"
+    CloudModel cloud_model(model)
+        "“{model}” runs on the internet, so Deskhand will not use it. Choose a model that runs locally."
+        "“{model}”在互联网上运行，Deskhand 不会使用它。请选择在本地运行的模型。"
+    OutOfMemory out_of_memory()
+        "There is not enough free memory for this model. Close other programs, or choose a smaller model in Settings."
+        "可用内存不足，无法运行此模型。请关闭其他程序，或在设置中选择更小的模型。"
+    DownloadFailed download_failed(model)
+        "“{model}” could not be downloaded. Check its name and the internet connection. On a PC with no internet, import a model file instead."
+        "无法下载“{model}”。请检查名称和网络连接。如果这台电脑不能上网，请改为导入模型文件。"
+    NotGguf not_gguf(path)
+        "{path} is not a whole GGUF model file. Choose a file that ends in .gguf, or copy it to this PC again."
+        "{path} 不是完整的 GGUF 模型文件。请选择以 .gguf 结尾的文件，或重新复制一份。"
+    NoChatFormat no_chat_format(path)
+        "The model in {path} has no chat format that Deskhand can use. Choose its “Instruct” or “Chat” edition."
+        "{path} 中的模型没有 Deskhand 可用的对话格式。请选择它的 Instruct 或 Chat 版本。"
+
+    // Turns.
+    EmptyMessage empty_message()
+        "There is nothing to send. Type a message first."
+        "没有可发送的内容。请先输入消息。"
+    ChatBusy chat_busy()
+        "This chat is still working on the last message. Wait for it, or stop it first."
+        "此对话仍在处理上一条消息。请稍候，或先停止。"
+    ContextOverflow context_overflow()
+        "This request is longer than the model can read at once, and nothing was cut from it. Send it in smaller parts, or choose a model with a larger context."
+        "此请求超出了模型一次能阅读的长度，内容未被删减。请分成几部分发送，或选择上下文更大的模型。"
+    EmptyReply empty_reply()
+        "The model gave no answer. Try again, or put the request another way."
+        "模型没有给出回答。请重试，或换一种说法。"
+    StepLimit step_limit(steps)
+        "The model had not finished after {steps} steps, so it was stopped. Ask for one thing at a time."
+        "模型在 {steps} 步之后仍未完成，已被停止。请一次只提一个要求。"
+    HistoryLeftOut history_left_out(count)
+        "This chat is long, so the model did not see its first {count} exchange(s). Repeat anything from them that matters."
+        "对话较长，模型没有看到最早的 {count} 轮内容。如有重要信息，请再说一遍。"
+    ResultCut result_cut(tool)
+        "The result of {tool} was too long, so the model saw only its start. Ask for a smaller part to see the rest."
+        "{tool} 的结果太长，模型只看到了开头部分。如需其余内容，请缩小范围再问。"
+    PartlyRead partly_read(path, first, last, total)
+        "The model was given only lines {first}–{last} of the {total} in {path}. Ask it to read on, or to search the file."
+        "模型只读到了 {path} 的第 {first}–{last} 行（共 {total} 行）。可以让它继续读，或在文件中搜索。"
+    ReplyCut reply_cut()
+        "The answer reached the model's length limit and is not complete. Ask it to continue."
+        "回答达到了模型的长度上限，内容不完整。可以让它继续。"
+    ModelLacksTools model_lacks_tools(model)
+        "“{model}” cannot use tools, so it did not calculate or open any file. Choose another model in Settings for such work."
+        "“{model}”不能使用工具，因此没有进行计算，也没有打开任何文件。如有需要，请在设置中选择其他模型。"
+    Cancelled cancelled()
+        "It was stopped before it finished."
+        "已在完成前停止。"
+    Interrupted interrupted()
+        "Deskhand closed before this finished. Try again."
+        "Deskhand 在完成之前已关闭。请重试。"
+
+    // Tools.
+    UnknownTool unknown_tool(name)
+        "There is no tool called “{name}”. Use one of the listed tools."
+        "没有名为“{name}”的工具。请使用列表中的工具。"
+    ToolOff tool_off(name)
+        "The tool “{name}” is switched off. It can be switched on in Settings."
+        "工具“{name}”已关闭。可以在设置中开启。"
+    BadArguments bad_arguments()
+        "The arguments do not fit this tool. Correct them and call it again."
+        "参数不符合此工具的要求。请更正后重新调用。"
+    Denied denied()
+        "The user did not allow this, so it was not done."
+        "用户未允许此操作，因此没有执行。"
+    NobodyToAsk nobody_to_ask()
+        "This needs approval and there was nobody to ask, so it was not done. Add --yes to allow it."
+        "此操作需要批准，但当前无法询问，因此没有执行。加上 --yes 即可允许。"
+    ToolTimedOut tool_timed_out(seconds)
+        "The tool did not finish within {seconds} seconds and was stopped. Ask for less at once."
+        "工具在 {seconds} 秒内没有完成，已被停止。请减少单次处理的内容。"
+    ToolFailed tool_failed()
+        "The tool reported an error."
+        "工具报告了错误。"
+    BadExpression bad_expression()
+        "This cannot be calculated as written. Use numbers, + - * / ^ %, brackets, and round, sum, avg, min, max, abs, sqrt, floor or ceil."
+        "无法计算此算式。请使用数字、+ - * / ^ %、括号，以及 round、sum、avg、min、max、abs、sqrt、floor、ceil。"
+
+    // Files.
+    OutsideWorkspace outside_workspace(path)
+        "{path} is outside the work folder. Copy it into the work folder first."
+        "{path} 不在工作文件夹内。请先把它复制到工作文件夹。"
+    InDataFolder in_data_folder(path)
+        "{path} is in Deskhand's own data folder, which tools may not touch. Use another folder."
+        "{path} 位于 Deskhand 自己的数据文件夹中，工具不能访问。请使用其他文件夹。"
+    FileMissing file_missing(path)
+        "{path} does not exist. Check the name."
+        "{path} 不存在。请检查名称。"
+    FileAppeared file_appeared(path)
+        "{path} already exists and was left as it is. Use another name."
+        "{path} 已存在，未作改动。请使用其他名称。"
+    BadFileName bad_file_name(path)
+        "“{path}” cannot be a file name. Leave out < > : \" | ? * and names such as CON or NUL."
+        "“{path}”不能用作文件名。请不要使用 < > : \" | ? * 以及 CON、NUL 等名称。"
+    NotText not_text(path)
+        "{path} is not a plain text file. Use a format such as .txt, .md or .csv."
+        "{path} 不是纯文本文件。请使用 .txt、.md 或 .csv 等格式。"
+    FileTooLarge file_too_large(path, megabytes)
+        "{path} is larger than {megabytes} MB. Split it into smaller files."
+        "{path} 超过 {megabytes} MB。请把它拆分成较小的文件。"
+    FileUnusable file_unusable(path)
+        "{path} could not be used. Close any program that has it open, and check that you may read and change it."
+        "无法使用 {path}。请关闭正在使用它的程序，并确认你有读写权限。"
+    DiskFull disk_full()
+        "The disk is full, so nothing more could be saved. Free some space and try again."
+        "磁盘已满，无法继续保存。请释放一些空间后重试。"
+
+    // MCP servers and skills.
+    ProgramMissing program_missing(program)
+        "The program “{program}” was not found. Install it, or give its full path."
+        "找不到程序“{program}”。请先安装，或填写它的完整路径。"
+    ProgramUnusable program_unusable(program)
+        "The program “{program}” could not be started. Check that it is made for this PC and may be run."
+        "无法启动程序“{program}”。请确认它适用于这台电脑且有运行权限。"
+    BadMcpFile bad_mcp_file(path, line)
+        "{path} has a mistake on line {line}, so it was not applied. Correct it, then reload it in the tool monitor."
+        "{path} 的第 {line} 行有错误，因此未生效。请更正后在工具监控中重新加载。"
+    BadMcpEntry bad_mcp_entry(name)
+        "The entry “{name}” in mcp.json needs a “command”, and may have “args” (a list of text), “env” and “cwd”. Correct it, then reload."
+        "mcp.json 中的“{name}”需要有 command，还可以有 args（文本列表）、env 和 cwd。请更正后重新加载。"
+    McpStopped mcp_stopped(name)
+        "The MCP server “{name}” stopped, so its tools cannot be used. Check its last lines, then restart it in the tool monitor."
+        "MCP 服务器“{name}”已停止，其工具暂时无法使用。请查看它最后的输出，然后在工具监控中重启。"
+    McpSlow mcp_slow(name)
+        "The MCP server “{name}” has not answered since it started, so its tools cannot be used. Check its last lines in the tool monitor."
+        "MCP 服务器“{name}”启动后一直没有响应，其工具暂时无法使用。请在工具监控中查看它最后的输出。"
+    BadSkill bad_skill(file, line)
+        "{file} has a mistake on line {line}, so this skill is not in use. Correct the file and save it."
+        "{file} 的第 {line} 行有错误，因此该技能未启用。请更正并保存文件。"
+
+    // Stored data.
+    BadSettings bad_settings(path, line)
+        "{path} has a mistake on line {line}. Correct it, or delete the file to go back to the standard settings."
+        "{path} 的第 {line} 行有错误。请更正，或删除该文件以恢复默认设置。"
+    SettingOverridden setting_overridden(variable)
+        "This setting is fixed by the variable {variable}. Remove the variable to change it."
+        "此设置由环境变量 {variable} 指定。如需更改，请先移除该变量。"
+    NewerDatabase newer_database(path)
+        "{path} was written by a newer Deskhand and has been left as it is. Install the newer version to open it."
+        "{path} 由更新版本的 Deskhand 写入，未作任何改动。请安装新版本后再打开。"
+    DatabaseUnusable database_unusable()
+        "The chats could not be read or saved. Check that the data folder can be written to; if deskhand.db is damaged, move it elsewhere to start afresh."
+        "无法读取或保存对话。请确认数据文件夹可以写入；如果 deskhand.db 已损坏，请把它移到别处以重新开始。"
+    NotFound not_found(id)
+        "There is no chat or record “{id}”. It may have been deleted."
+        "找不到对话或记录“{id}”。它可能已被删除。"
+    Internal internal()
+        "Deskhand ran into a fault of its own. Try again; if it repeats, send the logs folder to your administrator."
+        "Deskhand 自身出现了故障。请重试；如果反复出现，请把 logs 文件夹发给管理员。"
+}

@@ -1,0 +1,31 @@
+//! Every request, event, record and fault that crosses from the engine to a front end.
+//!
+//! This crate performs no I/O. `ui/src/backend/protocol.ts` is generated from it, and a test fails
+//! when the two differ. Times are milliseconds since 1970, in UTC.
+
+/// Declares types that travel as JSON and appear in the TypeScript.
+macro_rules! wire {
+    ($($item:item)*) => {
+        $(
+            #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+            #[serde(rename_all = "snake_case")]
+            $item
+        )*
+    };
+}
+
+mod call;
+mod chat;
+mod event;
+mod fault;
+mod request;
+mod status;
+mod text;
+
+pub use call::*;
+pub use chat::*;
+pub use event::*;
+pub use fault::*;
+pub use request::*;
+pub use status::*;
+pub use text::*;

@@ -1,0 +1,93 @@
+//! What a front end may ask, each with the type of its reply. A request that fails gives a `Fault`.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::*;
+
+macro_rules! requests {
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* $(,)? } -> $reply:ty;)*) => {
+        // No `Debug` output of a request may be logged: `connect` carries a key.
+        #[derive(serde::Deserialize, TS)]
+        #[serde(tag = "method", content = "params", rename_all = "snake_case")]
+        pub enum Request {
+            $($(#[$doc])* $name { $($field: $type),* },)*
+        }
+
+        #[derive(Debug, Serialize, TS)]
+        #[serde(tag = "method", content = "reply", rename_all = "snake_case")]
+        pub enum Reply {
+            $($name($reply),)*
+        }
+    };
+}
+
+requests! {
+    GetStatus {} -> Box<Status>;
+    ChangeSetting { change: SettingChange } -> ();
+
+    /// Pinned chats first, then the most recently used.
+    ListSessions { search: Option<String> } -> Vec<Session>;
+    /// The latest turns, or those before the turn `before`.
+    GetChat { session_id: String, before: Option<i64> } -> Chat;
+    RenameSession { session_id: String, title: String } -> ();
+    PinSession { session_id: String, pinned: bool } -> ();
+    /// Stops the chat's turn. `restore_session` undoes it for ten minutes.
+    DeleteSession { session_id: String } -> ();
+    RestoreSession { session_id: String } -> ();
+    /// Writes Markdown, or the whole trace when the path ends in `.json`.
+    ExportSession { session_id: String, path: String } -> ();
+
+    /// Stores the message and starts a turn, in a new chat when none is given. Retry and
+    /// edit-and-resend name the turn that this one replaces.
+    Send { session_id: Option<String>, text: String, replaces: Option<i64> } -> Turn;
+    Stop { session_id: String } -> ();
+    Decide { call_id: i64, decision: Decision } -> ();
+    /// Lets the model load and read its instructions while the user types. Cheap to repeat.
+    Warm {} -> ();
+
+    ListCalls { filter: CallFilter } -> CallPage;
+    GetCall { call_id: i64 } -> Box<ToolCall>;
+    ListTools {} -> Vec<ToolInfo>;
+    SwitchTool { name: String, enabled: bool } -> ();
+    /// Withdraws every standing approval of a tool.
+    RevokeTool { name: String } -> ();
+
+    /// Waits for the model server to start, and fails if it cannot.
+    ListModels {} -> Models;
+    /// The three jobs below reply when they end. `job` is any new id, for progress and `cancel_job`.
+    /// A model that arrives becomes the chosen one, and its name is the reply.
+    DownloadModel { job: String, name: String } -> String;
+    ImportModel { job: String, path: String } -> String;
+    /// Checks a server and switches to it; without an address, goes back to Deskhand's own Ollama.
+    /// Without a key, the one saved for that address is kept; an empty key removes it.
+    Connect { job: String, address: Option<String>, key: Option<String> } -> ();
+    CancelJob { job: String } -> ();
+
+    RestartModelServer {} -> ();
+    /// Reads `mcp.json` again, applies what changed, and restarts the named server in any case.
+    ReloadMcp { restart: Option<String> } -> ();
+    /// The last lines of standard error of an MCP server or, without a name, of Ollama.
+    GetLog { mcp_server: Option<String> } -> String;
+}
+
+wire! {
+    /// What only the window can do. The reply is the chosen path, if any.
+    #[serde(tag = "action")]
+    pub enum NativeRequest {
+        PickModelFile,
+        PickFolder,
+        PickExportFile { name: String },
+        /// Shows a folder in the file manager. It works even when the engine could not open.
+        OpenFolder { folder: Folder },
+        /// Opens an `http`, `https` or `mailto` address in the system's program for it.
+        OpenLink { url: String },
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Folder {
+        Data,
+        Skills,
+        Workspace,
+    }
+}

@@ -1,0 +1,137 @@
+//! Settings, and the state of everything that the engine looks after.
+
+use crate::{Fault, Language, Text};
+
+wire! {
+    pub struct Status {
+        pub settings: Settings,
+        /// Settings that an environment variable fixes, which therefore cannot be changed.
+        pub overridden: Vec<Overridden>,
+        /// The language in force: the chosen one, else the system's.
+        pub language: Language,
+        pub data_folder: String,
+        pub version: String,
+        pub model_server: ModelServer,
+        pub mcp_servers: Vec<McpServer>,
+        /// Why `mcp.json` could not be read.
+        pub mcp_error: Option<Fault>,
+        pub skills: Vec<Skill>,
+    }
+
+    pub struct Settings {
+        /// Not set: the best installed model is used.
+        pub model: Option<String>,
+        /// Not set: Deskhand runs Ollama itself.
+        pub server: Option<String>,
+        pub has_key: bool,
+        pub workspace: String,
+        /// Not set: follows the system.
+        pub language: Option<Language>,
+        /// Not set: follows the system.
+        pub theme: Option<Theme>,
+    }
+
+    pub struct Overridden {
+        /// `model`, `server` or `workspace`.
+        pub setting: String,
+        pub variable: String,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Theme {
+        Light,
+        Dark,
+    }
+
+    #[serde(tag = "setting", content = "value")]
+    pub enum SettingChange {
+        Model(Option<String>),
+        Workspace(String),
+        Language(Option<Language>),
+        Theme(Option<Theme>),
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum ServiceState {
+        Stopped,
+        Starting,
+        Ready,
+        /// It ended, and will be started again after a pause.
+        Restarting,
+        /// It will not be tried again until the user asks.
+        Failed,
+    }
+
+    pub struct Service {
+        pub state: ServiceState,
+        pub error: Option<Fault>,
+        pub restarts: u32,
+    }
+
+    pub struct ModelServer {
+        pub kind: ServerKind,
+        pub address: Option<String>,
+        pub service: Service,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum ServerKind {
+        /// An Ollama that Deskhand runs.
+        Own,
+        Ollama,
+        OpenAi,
+    }
+
+    pub struct McpServer {
+        pub name: String,
+        pub service: Service,
+        pub tools: u32,
+    }
+
+    pub struct Skill {
+        pub name: String,
+        pub kind: SkillKind,
+        pub description: String,
+        pub file: String,
+        /// Why it cannot be used. The message names the file, the line and the cause.
+        pub error: Option<Fault>,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum SkillKind {
+        Instructions,
+        Script,
+    }
+
+    pub struct Models {
+        /// The chat models that the server has.
+        pub installed: Vec<Model>,
+        /// The one that a turn would use now.
+        pub current: Option<String>,
+        /// Models worth downloading, smallest first.
+        pub suggested: Vec<Suggestion>,
+        pub memory_bytes: u64,
+    }
+
+    pub struct Model {
+        pub name: String,
+        pub bytes: Option<u64>,
+        pub uses_tools: bool,
+    }
+
+    pub struct Suggestion {
+        pub name: String,
+        pub title: String,
+        pub note: Text,
+        pub bytes: u64,
+        pub fits: bool,
+        /// Set on exactly one: the best for this PC's memory.
+        pub recommended: bool,
+    }
+}
+
+impl Service {
+    pub fn new(state: ServiceState) -> Self {
+        Self { state, error: None, restarts: 0 }
+    }
+}

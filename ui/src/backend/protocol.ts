@@ -1,0 +1,226 @@
+// Generated from src-tauri/crates/protocol. Do not edit.
+
+export type CallFilter = {
+/**
+ * Any of these; all when empty.
+ */
+statuses: Array<CallStatus>, name: string | null, session_id: string | null,
+/**
+ * Only calls with a smaller id, for paging.
+ */
+before: number | null, };
+
+export type CallPage = {
+/**
+ * Newest first.
+ */
+calls: Array<ToolCall>, has_more: boolean, };
+
+export type CallStatus = "pending" | "awaiting_approval" | "running" | "done" | "failed" | "denied" | "timed_out" | "cancelled" | "interrupted";
+
+/**
+ * A run of a chat's turns with their records, each list oldest first.
+ */
+export type Chat = { session: Session, turns: Array<Turn>, messages: Array<Message>, calls: Array<ToolCall>, has_earlier: boolean, };
+
+export type Code = "ollama_missing" | "ollama_stopped" | "needs_ollama" | "bad_address" | "server_unreachable" | "server_untrusted" | "not_a_model_server" | "key_refused" | "server_error" | "request_refused" | "stream_cut" | "stalled" | "no_model" | "model_missing" | "cloud_model" | "out_of_memory" | "download_failed" | "not_gguf" | "no_chat_format" | "empty_message" | "chat_busy" | "context_overflow" | "empty_reply" | "step_limit" | "history_left_out" | "result_cut" | "partly_read" | "reply_cut" | "model_lacks_tools" | "cancelled" | "interrupted" | "unknown_tool" | "tool_off" | "bad_arguments" | "denied" | "nobody_to_ask" | "tool_timed_out" | "tool_failed" | "bad_expression" | "outside_workspace" | "in_data_folder" | "file_missing" | "file_appeared" | "bad_file_name" | "not_text" | "file_too_large" | "file_unusable" | "disk_full" | "program_missing" | "program_unusable" | "bad_mcp_file" | "bad_mcp_entry" | "mcp_stopped" | "mcp_slow" | "bad_skill" | "bad_settings" | "setting_overridden" | "newer_database" | "database_unusable" | "not_found" | "internal";
+
+/**
+ * The user's answer to a request for approval.
+ */
+export type Decision = "deny" | "once" | "chat" | "always";
+
+export type Event = { "type": "session_changed", session: Session, } | { "type": "session_deleted", session_id: string, } | { "type": "turn_started", turn: Turn, message: Message, replaces: number | null, } | { "type": "phase", session_id: string, turn_id: number, phase: Phase, since: number, } | { "type": "delta", session_id: string, turn_id: number, content: string, thinking: string, } | { "type": "message_added", message: Message, } | { "type": "call_changed", call: ToolCall, } | { "type": "notice", session_id: string, turn_id: number, notice: Fault, } | { "type": "turn_finished", turn: Turn, } | { "type": "status_changed", status: Status, } | { "type": "job_progress", job: string, stage: JobStage, done: number, total: number, };
+
+export type Fault = { code: Code, message: Text,
+/**
+ * The technical evidence, untranslated: a server's own words, a child's last lines.
+ */
+detail: string | null, };
+
+export type Folder = "data" | "skills" | "workspace";
+
+export type JobStage = "connecting" | "downloading" | "checking" | "copying" | "finishing";
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type Language = "en" | "zh";
+
+export type McpServer = { name: string, service: Service, tools: number, };
+
+/**
+ * A turn opens with one user message. Each step of the model adds an assistant message, whose
+ * content is empty when the step only called tools.
+ */
+export type Message = { id: number, session_id: string, turn_id: number, role: Role, content: string, thinking: string, created_at: number, };
+
+export type Model = { name: string, bytes: number | null, uses_tools: boolean, };
+
+export type ModelServer = { kind: ServerKind, address: string | null, service: Service, };
+
+export type Models = {
+/**
+ * The chat models that the server has.
+ */
+installed: Array<Model>,
+/**
+ * The one that a turn would use now.
+ */
+current: string | null,
+/**
+ * Models worth downloading, smallest first.
+ */
+suggested: Array<Suggestion>, memory_bytes: number, };
+
+/**
+ * What only the window can do. The reply is the chosen path, if any.
+ */
+export type NativeRequest = { "action": "pick_model_file" } | { "action": "pick_folder" } | { "action": "pick_export_file", name: string, } | { "action": "open_folder", folder: Folder, } | { "action": "open_link", url: string, };
+
+export type Overridden = {
+/**
+ * `model`, `server` or `workspace`.
+ */
+setting: string, variable: string, };
+
+export type Phase = "preparing" | "waiting" | "loading" | "reading" | "thinking" | "writing" | "calling" | "retrying";
+
+export type Provider = { "kind": "built_in" } | { "kind": "skill", name: string, } | { "kind": "mcp", name: string, };
+
+export type Reply = { "method": "get_status", "reply": Status } | { "method": "change_setting", "reply": null } | { "method": "list_sessions", "reply": Array<Session> } | { "method": "get_chat", "reply": Chat } | { "method": "rename_session", "reply": null } | { "method": "pin_session", "reply": null } | { "method": "delete_session", "reply": null } | { "method": "restore_session", "reply": null } | { "method": "export_session", "reply": null } | { "method": "send", "reply": Turn } | { "method": "stop", "reply": null } | { "method": "decide", "reply": null } | { "method": "warm", "reply": null } | { "method": "list_calls", "reply": CallPage } | { "method": "get_call", "reply": ToolCall } | { "method": "list_tools", "reply": Array<ToolInfo> } | { "method": "switch_tool", "reply": null } | { "method": "revoke_tool", "reply": null } | { "method": "list_models", "reply": Models } | { "method": "download_model", "reply": string } | { "method": "import_model", "reply": string } | { "method": "connect", "reply": null } | { "method": "cancel_job", "reply": null } | { "method": "restart_model_server", "reply": null } | { "method": "reload_mcp", "reply": null } | { "method": "get_log", "reply": string };
+
+export type Request = { "method": "get_status", "params": Record<symbol, never> } | { "method": "change_setting", "params": { change: SettingChange, } } | { "method": "list_sessions", "params": { search: string | null, } } | { "method": "get_chat", "params": { session_id: string, before: number | null, } } | { "method": "rename_session", "params": { session_id: string, title: string, } } | { "method": "pin_session", "params": { session_id: string, pinned: boolean, } } | { "method": "delete_session", "params": { session_id: string, } } | { "method": "restore_session", "params": { session_id: string, } } | { "method": "export_session", "params": { session_id: string, path: string, } } | { "method": "send", "params": { session_id: string | null, text: string, replaces: number | null, } } | { "method": "stop", "params": { session_id: string, } } | { "method": "decide", "params": { call_id: number, decision: Decision, } } | { "method": "warm", "params": Record<symbol, never> } | { "method": "list_calls", "params": { filter: CallFilter, } } | { "method": "get_call", "params": { call_id: number, } } | { "method": "list_tools", "params": Record<symbol, never> } | { "method": "switch_tool", "params": { name: string, enabled: boolean, } } | { "method": "revoke_tool", "params": { name: string, } } | { "method": "list_models", "params": Record<symbol, never> } | { "method": "download_model", "params": { job: string, name: string, } } | { "method": "import_model", "params": { job: string, path: string, } } | { "method": "connect", "params": { job: string, address: string | null, key: string | null, } } | { "method": "cancel_job", "params": { job: string, } } | { "method": "restart_model_server", "params": Record<symbol, never> } | { "method": "reload_mcp", "params": { restart: string | null, } } | { "method": "get_log", "params": { mcp_server: string | null, } };
+
+export type Role = "user" | "assistant";
+
+export type ServerKind = "own" | "ollama" | "open_ai";
+
+export type Service = { state: ServiceState, error: Fault | null, restarts: number, };
+
+export type ServiceState = "stopped" | "starting" | "ready" | "restarting" | "failed";
+
+export type Session = { id: string, title: string, pinned: boolean, created_at: number, updated_at: number,
+/**
+ * The words around the match, in search results only.
+ */
+snippet: string | null, };
+
+export type SettingChange = { "setting": "model", "value": string | null } | { "setting": "workspace", "value": string } | { "setting": "language", "value": Language | null } | { "setting": "theme", "value": Theme | null };
+
+export type Settings = {
+/**
+ * Not set: the best installed model is used.
+ */
+model: string | null,
+/**
+ * Not set: Deskhand runs Ollama itself.
+ */
+server: string | null, has_key: boolean, workspace: string,
+/**
+ * Not set: follows the system.
+ */
+language: Language | null,
+/**
+ * Not set: follows the system.
+ */
+theme: Theme | null, };
+
+export type Skill = { name: string, kind: SkillKind, description: string, file: string,
+/**
+ * Why it cannot be used. The message names the file, the line and the cause.
+ */
+error: Fault | null, };
+
+export type SkillKind = "instructions" | "script";
+
+/**
+ * What a result rests on: a part of a file, or the working of a sum.
+ */
+export type Source = { file: string | null, detail: Text, };
+
+export type Status = { settings: Settings,
+/**
+ * Settings that an environment variable fixes, which therefore cannot be changed.
+ */
+overridden: Array<Overridden>,
+/**
+ * The language in force: the chosen one, else the system's.
+ */
+language: Language, data_folder: string, version: string, model_server: ModelServer, mcp_servers: Array<McpServer>,
+/**
+ * Why `mcp.json` could not be read.
+ */
+mcp_error: Fault | null, skills: Array<Skill>, };
+
+export type Suggestion = { name: string, title: string, note: Text, bytes: number, fits: boolean,
+/**
+ * Set on exactly one: the best for this PC's memory.
+ */
+recommended: boolean, };
+
+export type Text = { en: string, zh: string, };
+
+export type Theme = "light" | "dark";
+
+export type ToolCall = { id: number,
+/**
+ * The chat, the turn and the assistant message. None are set for a call made by hand.
+ */
+session_id: string | null, turn_id: number | null, message_id: number | null, name: string,
+/**
+ * Not set when there is no such tool.
+ */
+provider: Provider | null, arguments: JsonValue,
+/**
+ * What the call does, in plain words: "Reading notes.txt".
+ */
+label: Text,
+/**
+ * How it came out, in a few words: "23 lines".
+ */
+summary: Text | null, status: CallStatus,
+/**
+ * What the user was asked, if anything.
+ */
+question: Text | null, result: string | null,
+/**
+ * What the model was given, where that is shorter than `result`.
+ */
+result_for_model: string | null,
+/**
+ * What the tool's process printed beside its result.
+ */
+log: string | null,
+/**
+ * The three fields above are cut short here; `get_call` has them whole.
+ */
+abridged: boolean, error: Fault | null, sources: Array<Source>, created_at: number,
+/**
+ * When it began to run, after any approval.
+ */
+started_at: number | null, finished_at: number | null, };
+
+export type ToolInfo = { name: string,
+/**
+ * A name for people.
+ */
+title: Text, description: string, input_schema: JsonValue, provider: Provider, enabled: boolean,
+/**
+ * The user answered "always", and the tool has not changed since.
+ */
+always_allowed: boolean, };
+
+/**
+ * One request from the user and everything done to answer it.
+ */
+export type Turn = { id: number, session_id: string, status: TurnStatus, error: Fault | null,
+/**
+ * Things the user should know that did not stop the turn.
+ */
+notices: Array<Fault>,
+/**
+ * Replaced by Retry or an edit. It stays in the trace, but not in the chat.
+ */
+superseded: boolean, started_at: number, finished_at: number | null, };
+
+export type TurnStatus = "running" | "done" | "failed" | "cancelled" | "interrupted";
