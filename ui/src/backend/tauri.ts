@@ -1,0 +1,15 @@
+import { invoke } from '@tauri-apps/api/core'
+import { listen } from '@tauri-apps/api/event'
+import type { Backend, Method, Params, ReplyTo } from '.'
+import type { Event } from './protocol'
+
+export const tauriBackend: Backend = {
+  async call<M extends Method>(method: M, params: Params<M>) {
+    const { reply } = await invoke<{ reply: ReplyTo<M> }>('rpc', { request: { method, params } })
+    return reply
+  },
+  native: (request) => invoke('native', { request }),
+  async listen(handler) {
+    await listen<Event>('engine', ({ payload }) => handler(payload))
+  },
+}

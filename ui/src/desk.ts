@@ -1,0 +1,55 @@
+// The state that outlives a page. One subscription feeds all of it, and is made before any fetch.
+
+import { inject, onScopeDispose, type InjectionKey } from 'vue'
+import type { Backend } from './backend'
+import type { Event, Folder } from './backend/protocol'
+import { createChats } from './features/chat/chats'
+import { createDrafts } from './features/chat/drafts'
+import { createJobs } from './features/models/jobs'
+import { createModels } from './features/models/models'
+import { createSessions } from './features/sessions/sessions'
+import { createStatus } from './features/shell/status'
+import { createToasts } from './features/shell/toasts'
+
+export type Desk = ReturnType<typeof createDesk>
+export const deskKey: InjectionKey<Desk> = Symbol('desk')
+
+export function createDesk(backend: Backend) {
+  const toasts = createToasts()
+  const status = createStatus(backend)
+  const models = createModels(backend, status.current)
+  const jobs = createJobs(backend, models.refresh)
+  const sessions = createSessions(backend)
+  const chats = createChats(backend)
+  const drafts = createDrafts()
+  const handlers = new Set([status.apply, jobs.apply, sessions.apply, chats.apply])
+  let subscription: Promise<void> | undefined
+
+  /** Fetches what other programs, such as the command line, may have changed. */
+  async function refresh() {
+    if (!status.current.value) return
+    await Promise.all([models.refresh(), toasts.attempt(sessions.refresh)])
+  }
+
+  async function start() {
+    subscription ??= backend.listen((event) => handlers.forEach((handler) => handler(event)))
+    await status.open(subscription)
+    await refresh()
+  }
+
+  /** Calls `handler` with each event for as long as the calling component lives. */
+  function onEvent(handler: (event: Event) => void) {
+    handlers.add(handler)
+    onScopeDispose(() => handlers.delete(handler))
+  }
+
+  const openFolder = (folder: Folder) => toasts.attempt(() => backend.native({ action: 'open_folder', folder }))
+
+  return { backend, toasts, status, models, jobs, sessions, chats, drafts, start, refresh, onEvent, openFolder }
+}
+
+export function useDesk(): Desk {
+  const desk = inject(deskKey)
+  if (!desk) throw new Error('The desk was not provided.')
+  return desk
+}

@@ -1,0 +1,20 @@
+import { shallowRef, watch } from 'vue'
+import type { ToolInfo } from '@/backend/protocol'
+import { useDesk } from '@/desk'
+
+/** Every tool, fetched again whenever servers or skills may have changed. */
+export function useTools() {
+  const { backend, status, toasts } = useDesk()
+  const tools = shallowRef<ToolInfo[]>([])
+  let latest = 0
+
+  const refresh = () =>
+    toasts.attempt(async () => {
+      const request = ++latest
+      const fetched = await backend.call('list_tools', {})
+      if (request === latest) tools.value = fetched
+    })
+
+  watch(status.current, refresh, { immediate: true })
+  return { tools, refresh }
+}

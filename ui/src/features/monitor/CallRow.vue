@@ -1,0 +1,82 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useRouter } from 'vue-router'
+import type { ToolCall } from '@/backend/protocol'
+import ToneTag from '@/components/ToneTag.vue'
+import { useDesk } from '@/desk'
+import CallApproval from '@/features/calls/CallApproval.vue'
+import CallDetails from '@/features/calls/CallDetails.vue'
+import CallDuration from '@/features/calls/CallDuration.vue'
+import { say, t } from '@/i18n'
+import { formatMoment, formatWhen } from '@/i18n/format'
+import { toneOf } from '@/lib/calls'
+import { ElButton } from '@/widgets/button'
+
+const { call } = defineProps<{ call: ToolCall; open: boolean }>()
+const emit = defineEmits<{ toggle: [id: number] }>()
+const { sessions } = useDesk()
+const router = useRouter()
+
+const outcome = computed(() => {
+  const words = call.error?.message ?? call.summary
+  return words ? `${call.name} · ${say(words)}` : call.name
+})
+
+const jump = () => router.push({ path: `/chat/${call.session_id}`, query: { turn: call.turn_id, call: call.id } })
+</script>
+
+<template>
+  <div class="call" :class="{ open }" data-test="call-row" :data-call="call.id" :data-tool="call.name" :data-status="call.status">
+    <button type="button" class="line" :aria-expanded="open" data-test="call-toggle" @click="emit('toggle', call.id)">
+      <span><ToneTag :tone="toneOf(call.status)">{{ t.call.statuses[call.status] }}</ToneTag></span>
+      <span class="what">
+        <span class="clip">{{ say(call.label) }}</span>
+        <span class="clip hint">{{ outcome }}</span>
+      </span>
+      <span class="chat clip hint">{{ call.session_id === null ? t.monitor.byHand : sessions.titleOf(call.session_id) }}</span>
+      <CallDuration class="end hint" :call="call" />
+      <span class="end hint" :title="formatMoment(call.created_at)">{{ formatWhen(call.created_at) }}</span>
+    </button>
+    <div v-if="open" class="details stack">
+      <CallDetails :call="call" />
+      <CallApproval v-if="call.status === 'awaiting_approval'" :call="call" :with-arguments="false" />
+      <div v-if="call.session_id !== null">
+        <ElButton size="small" data-test="jump" @click="jump">{{ t.monitor.jump }}</ElButton>
+      </div>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.call {
+  border-top: 1px solid var(--line);
+}
+
+.line {
+  display: grid;
+  grid-template-columns: var(--columns);
+  align-items: center;
+  gap: 10px;
+  width: 100%;
+  padding: 8px 14px;
+}
+
+.line:hover,
+.open {
+  background: var(--sunken);
+}
+
+.what {
+  display: grid;
+}
+
+.end {
+  font-variant-numeric: tabular-nums;
+  text-align: end;
+  white-space: nowrap;
+}
+
+.details {
+  padding: 6px 14px 14px;
+}
+</style>

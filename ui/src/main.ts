@@ -1,0 +1,4 @@
+import { tauriBackend } from './backend/tauri'
+import { launch } from './launch'
+
+launch(tauriBackend, '#app')

@@ -1,0 +1,16 @@
+import type { Ref } from 'vue'
+import { createRouter, type RouteLocationRaw, type RouterHistory } from 'vue-router'
+import ChatPage from './features/chat/ChatPage.vue'
+
+export function createPages(history: RouterHistory, lastOpened: Readonly<Ref<string | null>>) {
+  return createRouter({
+    history,
+    routes: [
+      // Every launch shows the chat, so loading it lazily would only add a round trip.
+      { name: 'chat', path: '/chat/:id?', component: ChatPage, props: ({ params }) => ({ id: params.id || null }) },
+      { name: 'monitor', path: '/monitor', component: () => import('./features/monitor/MonitorPage.vue') },
+      { name: 'settings', path: '/settings', component: () => import('./features/settings/SettingsPage.vue') },
+      { path: '/:rest(.*)', redirect: (): RouteLocationRaw => `/chat/${lastOpened.value ?? ''}` },
+    ],
+  })
+}
