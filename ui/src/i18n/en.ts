@@ -170,7 +170,7 @@ export const en = {
     ready: (name: string) => `${name} is ready`,
     serverManaged: 'This server’s models are managed by its administrator.',
     needsOllama: 'Models can be added once Ollama is installed on this PC.',
-    connectHint: 'Ask your administrator for the address. An OpenAI-style server’s ends in /v1.',
+    connectHint: 'Ask your administrator for the address. For an OpenAI-style server, it ends in /v1.',
     address: 'Server address',
     key: 'Key (optional)',
     keyKept: 'Saved; leave empty to keep it',

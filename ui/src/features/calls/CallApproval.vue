@@ -12,7 +12,9 @@ const { call } = defineProps<{ call: ToolCall; withArguments: boolean }>()
 const { backend, toasts } = useDesk()
 const answered = ref(false)
 
-async function decide(decision: Decision) {
+async function decide(decision: Decision, click: MouseEvent) {
+  // The second half of a double click may land on the next approval, as that moves into place.
+  if (click.detail > 1) return
   answered.value = true
   answered.value = await toasts.attempt(() => backend.call('decide', { call_id: call.id, decision }))
   focusComposer()
@@ -30,7 +32,7 @@ async function decide(decision: Decision) {
         :type="decision === 'once' ? 'primary' : 'default'"
         :disabled="answered"
         :data-test="`approve-${decision}`"
-        @click="decide(decision)"
+        @click="decide(decision, $event)"
       >
         {{ label }}
       </ElButton>

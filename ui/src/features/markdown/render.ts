@@ -9,7 +9,7 @@ const OPENABLE = /^(https?:\/\/|mailto:)/i
 const CHINESE = /[\p{Script=Han}\u3000-\u303f\uff00-\uffef“”‘’…]/u
 
 const md = markdownIt({ html: false, breaks: true, linkify: true })
-md.use(math).use(emphasis).use(lineBreaks).use(links).use(tables).use(code)
+md.use(math).use(emphasis).use(lineBreaks).use(sharePaths).use(links).use(tables).use(code)
 
 /** One string for each top-level block, so that a growing answer changes only its last element. */
 export function renderBlocks(markdown: string): string[] {
@@ -53,6 +53,17 @@ function lineBreaks(md: MarkdownIt) {
     if (!tag) return false
     if (!silent) state.push('hardbreak', 'br', 0)
     state.pos += tag[0].length
+    return true
+  })
+}
+
+/** Markdown would take the start of `\\server\share` for one escaped backslash. */
+function sharePaths(md: MarkdownIt) {
+  md.inline.ruler.before('escape', 'share', (state, silent) => {
+    if (!state.src.startsWith('\\\\', state.pos) || /[\w:\\]/.test(state.src.charAt(state.pos - 1))) return false
+    if (!/^[\w.-]+\\[^\\]/.test(state.src.slice(state.pos + 2, Math.min(state.posMax, state.pos + 256)))) return false
+    if (!silent) state.pending += '\\\\'
+    state.pos += 2
     return true
   })
 }

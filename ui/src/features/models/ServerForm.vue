@@ -27,7 +27,7 @@ async function connect(to: string | null, withKey: string | null) {
 
 <template>
   <form class="stack" @submit.prevent="connect(address.trim(), key.trim() || null)">
-    <p v-if="variable" class="hint" data-test="fixed-server">{{ t.settings.fixed(variable) }}</p>
+    <p v-if="variable" class="hint" data-test="fixed">{{ t.settings.fixed(variable) }}</p>
     <p v-else class="hint">{{ t.models.connectHint }}</p>
     <div class="fields">
       <label>

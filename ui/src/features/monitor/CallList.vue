@@ -39,11 +39,11 @@ onWindow('keydown', (event) => isFreeEscape(event) && (openId.value = null))
 <template>
   <div class="calls stack">
     <div class="row wrap">
-      <ElSelect v-model="group" class="select" :empty-values="[null]" :aria-label="t.monitor.status" data-test="filter-status">
+      <ElSelect v-model="group" class="select" :empty-values="[undefined]" :aria-label="t.monitor.status" data-test="filter-status">
         <ElOption value="" :label="t.monitor.anyStatus" data-test="filter-status-any" />
         <ElOption v-for="(label, name) in t.monitor.statusFilters" :key="name" :value="name" :label="label" :data-test="`filter-status-${name}`" />
       </ElSelect>
-      <ElSelect v-model="tool" class="select" :empty-values="[null]" :aria-label="t.monitor.tool" data-test="filter-tool">
+      <ElSelect v-model="tool" class="select" :empty-values="[undefined]" :aria-label="t.monitor.tool" data-test="filter-tool">
         <ElOption value="" :label="t.monitor.anyTool" data-test="filter-tool-any" />
         <ElOption v-for="{ name, title } in tools" :key="name" :value="name" :label="say(title)" data-test="filter-tool-option" :data-tool="name" />
       </ElSelect>

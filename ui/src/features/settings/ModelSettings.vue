@@ -42,7 +42,7 @@ const choose = (name: string) => toasts.attempt(() => status.change({ setting: '
         >
           <ElOption :value="AUTOMATIC" :label="automatic" data-test="model-automatic" />
           <ElOption v-for="model in list?.installed" :key="model.name" :value="model.name" data-test="model-option" :data-model="model.name">
-            {{ model.name }} <span class="hint">{{ describeModel(model) }}</span>
+            <span class="row">{{ model.name }} <span class="hint">{{ describeModel(model) }}</span></span>
           </ElOption>
         </ElSelect>
       </SettingRow>

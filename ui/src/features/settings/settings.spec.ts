@@ -1,0 +1,66 @@
+import { expect, it } from 'vitest'
+import { status, tool } from '@/testing/records'
+import { click, find, openWindow, texts } from '@/testing/window'
+
+it('changes the language and the theme', async () => {
+  const { emit, sent } = await openWindow('/settings')
+  await click('language-zh', ' input')
+  await click('theme-dark', ' input')
+  await emit({ type: 'status_changed', status: status({ language: 'zh' }, { language: 'zh', theme: 'dark' }) })
+  expect(find('page-title').text()).toBe('设置')
+  expect([document.documentElement.lang, document.documentElement.className]).toEqual(['zh-CN', 'dark'])
+
+  await click('theme-system', ' input')
+  expect(sent('change_setting')).toEqual([
+    { change: { setting: 'language', value: 'zh' } },
+    { change: { setting: 'theme', value: 'dark' } },
+    { change: { setting: 'theme', value: null } },
+  ])
+})
+
+it('changes the model and the work folder', async () => {
+  const { native, sent } = await openWindow('/settings')
+  await click('model-option', '[data-model="tiny"]')
+  await click('change-workspace')
+  native.mockResolvedValue('/reports')
+  await click('change-workspace')
+  expect(sent('change_setting')).toEqual([{ change: { setting: 'model', value: 'tiny' } }, { change: { setting: 'workspace', value: '/reports' } }])
+})
+
+it('disables what a variable fixes, and names the variable', async () => {
+  const overridden = ['workspace', 'model', 'server'].map((setting) => ({ setting, variable: `DESKHAND_${setting.toUpperCase()}` }))
+  await openWindow('/settings', { get_status: () => status({ overridden }) })
+  const controls = [find('change-workspace'), find('model-select', ' input'), find('server-address')]
+  expect(controls.map(({ element }) => element.disabled)).toEqual([true, true, true])
+  expect(texts('fixed').map((reason) => /DESKHAND_\w+/.exec(reason)?.[0])).toEqual(overridden.map(({ variable }) => variable))
+})
+
+it('keeps, replaces and removes the key, and goes back to this PC', async () => {
+  const server = 'http://models.test/v1'
+  const { sent } = await openWindow('/settings', { get_status: () => status({}, { server, has_key: true }) })
+  await click('connect')
+  await find('server-key').setValue('secret')
+  await click('connect')
+  expect(find('server-key').element.value).toBe('')
+  await click('remove-key')
+  await click('use-this-pc')
+  expect(sent('connect')).toMatchObject([
+    { address: server, key: null },
+    { address: server, key: 'secret' },
+    { address: server, key: '' },
+    { address: null, key: null },
+  ])
+})
+
+it('switches a tool off and withdraws its standing approval', async () => {
+  const state = { enabled: true, always_allowed: true }
+  await openWindow('/settings', {
+    list_tools: () => [tool(state)],
+    switch_tool: ({ enabled }) => ((state.enabled = enabled), null),
+    revoke_tool: () => ((state.always_allowed = false), null),
+  })
+  await click('tool-switch')
+  expect(find('tool').attributes('data-enabled')).toBe('false')
+  await click('tool-revoke')
+  expect(find('tool-revoke').exists()).toBe(false)
+})
