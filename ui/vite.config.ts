@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
   plugins: [vue({ features: { optionsAPI: false } })],
+  cacheDir: '../node_modules/.vite',
   resolve: { alias: { '@': fileURLToPath(new URL('src', import.meta.url)) } },
   build: {
     // One style sheet keeps the cascade the same whichever page loads first.
