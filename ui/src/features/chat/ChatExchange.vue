@@ -47,7 +47,10 @@ const asking = computed(() => exchange.calls.some(({ status }) => status === 'aw
 
 <style scoped>
 article {
-  padding-top: 16px;
+  /* Turns that are out of view are then skipped whole when drawing. The sides leave room for what overhangs. */
+  contain: content;
+  margin-inline: -8px;
+  padding: 16px 8px 0;
 }
 
 .thinking {

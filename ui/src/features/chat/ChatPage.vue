@@ -80,6 +80,8 @@ onEvent((event) => {
 
 <style scoped>
 .body {
+  /* Its content fills it by `inset`: WebKit does not resolve a percentage of this height. */
+  position: relative;
   flex: 1;
   /* Typing and streaming then lay out only their own side of this box. */
   contain: strict;

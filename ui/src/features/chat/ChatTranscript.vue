@@ -37,9 +37,12 @@ async function seek() {
   card.querySelector('button')?.focus({ preventScroll: true })
 }
 
-/** What the user unfolds should stay in view, not be pushed up by its own contents. */
+/** What the user unfolds comes into view, and is not pushed away by what follows it. */
 function onClick({ target }: MouseEvent) {
-  if (target instanceof Element && target.closest('[aria-expanded="false"]')) following.value = false
+  const folded = target instanceof Element ? target.closest('[aria-expanded="false"]')?.parentElement : null
+  if (!folded) return
+  following.value = false
+  requestAnimationFrame(() => folded.scrollIntoView({ block: 'nearest' }))
 }
 
 watch(lastTurn, toEnd)
@@ -73,8 +76,8 @@ watch(
 <style scoped>
 .transcript,
 .scroller {
-  position: relative;
-  height: 100%;
+  position: absolute;
+  inset: 0;
 }
 
 .scroller {

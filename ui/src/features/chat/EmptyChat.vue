@@ -30,8 +30,9 @@ const emit = defineEmits<{ choose: [text: string] }>()
 
 <style scoped>
 .empty {
+  position: absolute;
+  inset: 0;
   display: flex;
-  height: 100%;
   padding-block: 12px;
   overflow-y: auto;
 }

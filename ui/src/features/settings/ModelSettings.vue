@@ -37,6 +37,7 @@ const choose = (name: string) => toasts.attempt(() => status.change({ setting: '
           :model-value="settings.model ?? AUTOMATIC"
           :disabled="variable !== undefined"
           :aria-label="t.settings.modelInUse"
+          :fallback-placements="['top-start']"
           data-test="model-select"
           @change="choose"
         >

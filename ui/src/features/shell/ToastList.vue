@@ -15,7 +15,7 @@ const { list } = useDesk().toasts
 .toasts {
   position: fixed;
   z-index: 3000;
-  top: 62px;
+  top: 5px;
   left: 50%;
   display: grid;
   justify-items: center;
