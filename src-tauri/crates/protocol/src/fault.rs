@@ -128,6 +128,9 @@ faults! {
     ContextOverflow context_overflow()
         "This request is longer than the model can read at once, and nothing was cut from it. Send it in smaller parts, or choose a model with a larger context."
         "此请求超出了模型一次能阅读的长度，内容未被删减。请分成几部分发送，或选择上下文更大的模型。"
+    TooManyTools too_many_tools(count)
+        "The {count} tools that are switched on take up more than the model can read at once. Switch some off in Settings, or choose a model with a larger context."
+        "已开启的 {count} 个工具的说明超出了模型一次能阅读的长度。请在设置中关闭一部分，或选择上下文更大的模型。"
     EmptyReply empty_reply()
         "The model gave no answer. Try again, or put the request another way."
         "模型没有给出回答。请重试，或换一种说法。"
@@ -195,6 +198,9 @@ faults! {
     FileAppeared file_appeared(path)
         "{path} already exists and was left as it is. Use another name."
         "{path} 已存在，未作改动。请使用其他名称。"
+    NotAFile not_a_file(path)
+        "{path} is a folder or a device, not a file. Name a file."
+        "{path} 是文件夹或设备，不是文件。请指定一个文件。"
     BadFileName bad_file_name(path)
         "“{path}” cannot be a file name. Leave out < > : \" | ? * and names such as CON or NUL."
         "“{path}”不能用作文件名。请不要使用 < > : \" | ? * 以及 CON、NUL 等名称。"
@@ -207,6 +213,9 @@ faults! {
     FileUnusable file_unusable(path)
         "{path} could not be used. Close any program that has it open, and check that you may read and change it."
         "无法使用 {path}。请关闭正在使用它的程序，并确认你有读写权限。"
+    LinkUnusable link_unusable(link)
+        "{link} could not be opened. Copy it into your browser."
+        "无法打开 {link}。请把它复制到浏览器中。"
     DiskFull disk_full()
         "The disk is full, so nothing more could be saved. Free some space and try again."
         "磁盘已满，无法继续保存。请释放一些空间后重试。"

@@ -1,0 +1,188 @@
+//! Decides what the model reads. Whatever is left out, the user is told; the request itself is
+//! never cut.
+//!
+//! The server reuses its work on the start of the last prompt, so that start is kept the same for as
+//! long as possible: old exchanges leave in bulk, not one with each turn.
+
+use std::collections::{HashMap, HashSet};
+
+use deskhand_protocol::{Chat, Fault, Message, Role, ToolCall};
+
+use crate::model::{Call, ChatModel, Entry, Prompt, ToolSpec};
+use crate::{Result, tokens};
+
+const SYSTEM: &str = "You are Deskhand, an office assistant. Answer briefly, in the user's language.";
+const WITH_TOOLS: &str =
+    " Use the tools for arithmetic, dates and the user's files; never guess what a tool can tell you.";
+/// Many templates insist that the user and the assistant take turns.
+const UNANSWERED: &str = "(Stopped before answering.)";
+
+/// A CPU reads the largest result in about 80 seconds.
+const RESULT_TOKENS: std::ops::RangeInclusive<usize> = 200..=4000;
+
+pub struct Context {
+    pub model: ChatModel,
+    /// The instructions and the tools.
+    fixed: Prompt,
+    /// One for each turn. The last is the current one.
+    exchanges: Vec<Vec<Entry>>,
+    left_out: usize,
+    shortened: HashSet<i64>,
+    /// Tokens for the prompt.
+    budget: usize,
+}
+
+impl Context {
+    /// The chat ends with the turn to answer. Without one, there is only the fixed part.
+    pub fn new(model: ChatModel, tools: Vec<ToolSpec>, chat: Option<Chat>) -> Self {
+        let tools = if model.uses_tools { tools } else { Vec::new() };
+        let system = [SYSTEM, if tools.is_empty() { "" } else { WITH_TOOLS }].concat();
+        let fixed = Prompt { system, tools, entries: Vec::new() };
+        let exchanges = chat.map_or_else(|| vec![vec![Entry::User(String::new())]], exchanges);
+        let budget = model.context - (model.context / 4).min(2048);
+        let left_out = steady_start(&exchanges[..exchanges.len() - 1], budget.saturating_sub(fixed.tokens()));
+        Self { model, fixed, exchanges, left_out, shortened: HashSet::new(), budget }
+    }
+
+    pub fn add_step(&mut self, message: Message, calls: Vec<ToolCall>) {
+        let current = self.exchanges.len() - 1;
+        self.exchanges[current].extend(entries(message, calls));
+    }
+
+    pub fn prompt(&mut self) -> Result<Prompt> {
+        self.fit();
+        let prompt = Prompt { entries: self.exchanges[self.left_out..].concat(), ..self.fixed.clone() };
+        // The count may be twice too high, so near the limit a server that refuses cleanly is asked.
+        let limit = if self.model.truncates { self.budget } else { self.model.context * 2 };
+        match prompt.tokens() > limit {
+            false => Ok(prompt),
+            true if self.fixed.tokens() > self.budget => Err(Fault::too_many_tools(self.fixed.tools.len())),
+            true => Err(Fault::context_overflow()),
+        }
+    }
+
+    /// After the server refused `prompt` as too long: makes the next shorter, if anything can go.
+    pub fn squeeze(&mut self, prompt: &Prompt) -> bool {
+        self.budget = prompt.tokens() * 2 / 3;
+        self.fit();
+        self.tokens() < prompt.tokens()
+    }
+
+    pub fn reply_tokens(&self, prompt: &Prompt) -> usize {
+        let longest = if self.model.thinks { 8192 } else { 4096 };
+        self.model.context.saturating_sub(prompt.tokens()).max(self.model.context / 8).min(longest)
+    }
+
+    /// Tokens for the result of each of these calls. A part is kept back for later steps.
+    pub fn room_for_result(&self, calls: &[Call]) -> usize {
+        let asking = Entry::Assistant {
+            content: String::new(),
+            calls: calls.iter().map(|call| (0, call.clone())).collect(),
+        };
+        let used =
+            self.fixed.tokens() + self.exchanges.last().map_or(0, |current| size(current)) + asking.tokens();
+        let share = self.budget.saturating_sub(used) * 3 / 4 / calls.len().max(1);
+        share.clamp(*RESULT_TOKENS.start(), *RESULT_TOKENS.end())
+    }
+
+    /// What the last prompt lacked.
+    pub fn notices(&self) -> Vec<Fault> {
+        let cut = self.exchanges[self.left_out..].iter().flatten().filter_map(|entry| match entry {
+            Entry::Result { call_id, name, .. } if self.shortened.contains(call_id) => {
+                Some(Fault::result_cut(name))
+            }
+            _ => None,
+        });
+        (self.left_out > 0).then(|| Fault::history_left_out(self.left_out)).into_iter().chain(cut).collect()
+    }
+
+    fn tokens(&self) -> usize {
+        self.fixed.tokens()
+            + self.exchanges[self.left_out..].iter().map(|exchange| size(exchange)).sum::<usize>()
+    }
+
+    /// A follow-up leans on the exchange before it, so results are shortened before that one goes.
+    fn fit(&mut self) {
+        while let Some(excess @ 1..) = self.tokens().checked_sub(self.budget) {
+            let earlier = self.exchanges.len() - 1 - self.left_out;
+            if earlier <= 1 && self.shorten_oldest_result(excess) {
+                continue;
+            }
+            if earlier == 0 {
+                return;
+            }
+            self.left_out += 1;
+        }
+    }
+
+    fn shorten_oldest_result(&mut self, excess: usize) -> bool {
+        self.exchanges[self.left_out..].iter_mut().flatten().any(|entry| {
+            let Entry::Result { call_id, content, .. } = entry else { return false };
+            let wanted = tokens::estimate(content).saturating_sub(excess).max(*RESULT_TOKENS.start());
+            let Some(shorter) = tokens::shorten(content, wanted) else { return false };
+            *content = shorter;
+            self.shortened.insert(*call_id);
+            true
+        })
+    }
+}
+
+/// How many of the earlier exchanges to leave out. It replays the chat, halving it whenever it
+/// would have grown past `room`, so that each turn reaches the same answer as the one before.
+fn steady_start(earlier: &[Vec<Entry>], room: usize) -> usize {
+    let (mut start, mut total) = (0, 0);
+    for (index, exchange) in earlier.iter().enumerate() {
+        total += size(exchange);
+        let target = if total > room * 7 / 8 { room / 2 } else { total };
+        while total > target && start < index {
+            total -= size(&earlier[start]);
+            start += 1;
+        }
+    }
+    start
+}
+
+fn size(exchange: &[Entry]) -> usize {
+    exchange.iter().map(Entry::tokens).sum()
+}
+
+fn exchanges(chat: Chat) -> Vec<Vec<Entry>> {
+    let mut calls: HashMap<Option<i64>, Vec<ToolCall>> = HashMap::new();
+    chat.calls.into_iter().for_each(|call| calls.entry(call.message_id).or_default().push(call));
+    let mut exchanges: Vec<Vec<Entry>> = Vec::new();
+    for message in chat.messages {
+        match (message.role, exchanges.last_mut()) {
+            (Role::Assistant, Some(exchange)) => {
+                let calls = calls.remove(&Some(message.id)).unwrap_or_default();
+                exchange.extend(entries(message, calls));
+            }
+            (_, last) => {
+                let unanswered = last.filter(|last| !matches!(last.last(), Some(Entry::Assistant { .. })));
+                unanswered.into_iter().for_each(|last| {
+                    last.push(Entry::Assistant { content: UNANSWERED.into(), calls: Vec::new() })
+                });
+                exchanges.push(vec![Entry::User(message.content)]);
+            }
+        }
+    }
+    exchanges
+}
+
+/// One step of the model: what it said, then a result for every call that it made.
+fn entries(message: Message, calls: Vec<ToolCall>) -> Vec<Entry> {
+    if message.content.is_empty() && calls.is_empty() {
+        return Vec::new();
+    }
+    let asked = calls
+        .iter()
+        .map(|call| (call.id, Call { name: call.name.clone(), arguments: call.arguments.clone() }));
+    let said = Entry::Assistant { content: message.content, calls: asked.collect() };
+    let results = calls.into_iter().map(|call| {
+        let content = call
+            .result_for_model
+            .or(call.result)
+            .unwrap_or_else(|| format!("Error: {}", Fault::interrupted()));
+        Entry::Result { call_id: call.id, name: call.name, content }
+    });
+    std::iter::once(said).chain(results).collect()
+}

@@ -1,0 +1,158 @@
+//! Gets one reply from the model: streams it, records each attempt, and retries what may pass.
+
+use std::time::Duration;
+
+use deskhand_protocol::{Code, Event, Fault, ModelRequest, Phase, TurnStatus};
+use serde::Serialize;
+use serde_json::json;
+use tokio::time::{Instant, sleep, timeout};
+
+use super::context::Context;
+use super::turn::Run;
+use crate::model::{Call, ChatModel, Piece, Prompt, Server};
+use crate::{Result, now};
+
+const RETRIES: u32 = 3;
+/// No retry starts later than this after the first failure, so that giving up takes under five seconds.
+const RETRY_WINDOW: Duration = Duration::from_secs(3);
+
+#[derive(Default, Serialize)]
+pub struct Written {
+    pub content: String,
+    pub thinking: String,
+    pub calls: Vec<Call>,
+    /// Before the server parsed it, where the server says.
+    pub raw: String,
+    pub at_limit: bool,
+}
+
+impl Written {
+    pub fn is_silent(&self) -> bool {
+        self.content.trim().is_empty() && self.calls.is_empty()
+    }
+}
+
+impl Run {
+    /// Gives whatever the last attempt wrote, beside how it ended.
+    pub(super) async fn reply(&mut self, context: &mut Context) -> (Written, Result<()>) {
+        let (mut retries, mut window_end) = (0, None);
+        loop {
+            let mut written = Written::default();
+            let prompt = match context.prompt() {
+                Ok(prompt) => prompt,
+                Err(fault) => return (written, Err(fault)),
+            };
+            let began = Instant::now();
+            let outcome = self.attempt(context, &prompt, retries > 0, &mut written).await;
+            let may_retry = match outcome.as_ref().map_err(|fault| fault.code) {
+                Err(Code::ContextOverflow) if written.raw.is_empty() && context.squeeze(&prompt) => continue,
+                Err(Code::StreamCut | Code::ServerError) => true,
+                // An address that swallows connections would take as long again.
+                Err(Code::ServerUnreachable) => {
+                    began.elapsed() < Duration::from_secs(1) || self.core.servers.is_own()
+                }
+                _ => false,
+            };
+            let pause = self.core.config.limits.pause * 2u32.pow(retries);
+            let is_in_time = may_retry
+                && Instant::now() + pause < *window_end.get_or_insert(Instant::now() + RETRY_WINDOW);
+            if !is_in_time || retries == RETRIES {
+                self.notify(context.notices());
+                written.calls.retain(|_| outcome.is_ok());
+                return (written, outcome);
+            }
+            retries += 1;
+            self.phase(Phase::Retrying);
+            self.cancel.run_until_cancelled(sleep(pause)).await;
+        }
+    }
+
+    async fn attempt(
+        &self,
+        context: &Context,
+        prompt: &Prompt,
+        is_retry: bool,
+        written: &mut Written,
+    ) -> Result<()> {
+        let (core, servers) = (&self.core, &self.core.servers);
+        let _seat = match servers.seat() {
+            seat if seat.is_some() || !servers.is_own() => seat,
+            _ => {
+                self.phase(Phase::Waiting);
+                Some(self.unless_stopped(servers.wait_for_seat()).await?)
+            }
+        };
+        // After a restart, our Ollama is at another address.
+        let server = self.unless_stopped(servers.server()).await?;
+        let body =
+            server.body(&context.model, prompt, context.reply_tokens(prompt), is_retry || self.is_second_try);
+        core.warmth.note(&context.model, prompt);
+        let mut request = core.store.add_request(self.turn.id, &context.model.name, &body).await?;
+
+        let outcome = self.unless_stopped(self.stream(&server, &context.model, &mut request, written)).await;
+        request.error = outcome.clone().err();
+        request.status = match request.error.as_ref().map(|fault| fault.code) {
+            None => TurnStatus::Done,
+            Some(Code::Cancelled) => TurnStatus::Cancelled,
+            Some(_) => TurnStatus::Failed,
+        };
+        // A runner that hangs would hold up every later request too.
+        if server.is_own && request.error.as_ref().is_some_and(|fault| fault.code == Code::Stalled) {
+            servers.restart();
+        }
+        (request.reply, request.finished_at) = (Some(json!(written)), Some(now()));
+        core.store.save_request(&request).await?;
+        servers.observe(outcome)
+    }
+
+    async fn stream(
+        &self,
+        server: &Server,
+        model: &ChatModel,
+        request: &mut ModelRequest,
+        written: &mut Written,
+    ) -> Result<()> {
+        if server.must_load(model).await {
+            self.phase(Phase::Loading);
+            server.load(&request.body).await;
+        }
+        let mut phase = Phase::Reading;
+        self.phase(phase);
+        let mut reply = server.chat(&request.body).await?;
+        let stall = self.core.config.limits.stall;
+        loop {
+            let piece = match request.first_token_at {
+                None => reply.next().await?,
+                Some(_) => {
+                    timeout(stall, reply.next()).await.map_err(|_| Fault::stalled(stall.as_secs_f32()))??
+                }
+            };
+            request.first_token_at.get_or_insert_with(now);
+            let next_phase = match piece {
+                Piece::Thinking(_) => Phase::Thinking,
+                Piece::Raw(_) | Piece::End { .. } if phase != Phase::Reading => phase,
+                Piece::Raw(_) | Piece::End { .. } | Piece::Content(_) | Piece::Call(_) => Phase::Writing,
+            };
+            if std::mem::replace(&mut phase, next_phase) != next_phase {
+                self.phase(phase);
+            }
+            match piece {
+                Piece::Content(text) => self.append(written, text, String::new()),
+                Piece::Thinking(text) => self.append(written, String::new(), text),
+                Piece::Raw(text) => written.raw += &text,
+                Piece::Call(call) => written.calls.push(call),
+                Piece::End { at_limit, usage } => {
+                    (written.at_limit, request.usage) = (at_limit, usage);
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    fn append(&self, written: &mut Written, content: String, thinking: String) {
+        written.content += &content;
+        written.thinking += &thinking;
+        let (session_id, turn_id) = (self.turn.session_id.clone(), self.turn.id);
+        self.core.events.emit(Event::Delta { session_id, turn_id, content, thinking });
+    }
+}

@@ -1,0 +1,42 @@
+//! Lets our own Ollama load the model and read the instructions while the user is still typing.
+
+use parking_lot::Mutex;
+
+use super::context::Context;
+use crate::Result;
+use crate::engine::Core;
+use crate::model::{ChatModel, Piece, Prompt};
+use crate::tools::fingerprint;
+
+/// Remembers how the last prompt began, which is what the server has in its cache.
+#[derive(Default)]
+pub struct Warmth {
+    start: Mutex<String>,
+    warming: tokio::sync::Mutex<()>,
+}
+
+impl Warmth {
+    /// Tells whether this prompt begins differently.
+    pub(super) fn note(&self, model: &ChatModel, prompt: &Prompt) -> bool {
+        let tools =
+            prompt.tools.iter().map(|tool| format!("{}{}{}", tool.name, tool.description, tool.parameters));
+        let start = fingerprint([model.name.clone(), prompt.system.clone()].into_iter().chain(tools));
+        std::mem::replace(&mut *self.start.lock(), start.clone()) != start
+    }
+}
+
+/// Does nothing to a server that others share, or when it would push a chat out of the cache.
+pub async fn warm(core: &Core) -> Result<()> {
+    let Some(_warming) = core.warmth.warming.try_lock().ok().filter(|_| core.servers.is_own()) else {
+        return Ok(());
+    };
+    let (server, model) = core.servers.chat_model().await?;
+    let mut context = Context::new(model, core.toolbox().await.0.specs(), None);
+    let prompt = context.prompt()?;
+    let must_load = server.must_load(&context.model).await;
+    if core.servers.seat().is_some() && (core.warmth.note(&context.model, &prompt) || must_load) {
+        let mut reply = server.chat(&server.body(&context.model, &prompt, 1, false)).await?;
+        while !matches!(reply.next().await?, Piece::End { .. }) {}
+    }
+    Ok(())
+}

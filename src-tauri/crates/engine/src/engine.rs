@@ -1,0 +1,196 @@
+//! Opens the data folder, holds the parts together, and closes them in order.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use deskhand_protocol::{Event, Fault, Language, Status, ToolCall, ToolInfo, Trace};
+use parking_lot::Mutex;
+use serde_json::Value;
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::agent::{Running, Warmth};
+use crate::events::Events;
+use crate::mcp::McpServers;
+use crate::model::{Call, Servers};
+use crate::presence::Presence;
+use crate::settings::Settings;
+use crate::skills::{self, Skills};
+use crate::store::Store;
+use crate::tools::{Approvals, Runner, Toolbox, built_in};
+use crate::{Config, Result, disk};
+
+/// Children start when they are first needed, or at [`Engine::start`]. Dropping the engine ends them.
+pub struct Engine {
+    pub(crate) core: Arc<Core>,
+}
+
+pub struct Core {
+    pub config: Arc<Config>,
+    pub settings: Arc<Settings>,
+    pub store: Store,
+    pub events: Events,
+    pub servers: Servers,
+    pub mcp: McpServers,
+    pub skills: Skills,
+    pub approvals: Approvals,
+    pub running: Running,
+    pub warmth: Warmth,
+    pub jobs: Mutex<HashMap<String, CancellationToken>>,
+    pub tasks: TaskTracker,
+    pub closing: CancellationToken,
+}
+
+impl Engine {
+    pub async fn open(config: Config) -> Result<Self> {
+        let config = Arc::new(config);
+        disk::create_private_folder(&config.home)?;
+        let settings = Arc::new(Settings::open(config.clone())?);
+        let run_folder = config.run_folder();
+        let (presence, _no_other_copy_starts) = disk::blocking(move || Presence::enter(&run_folder)).await?;
+        let presence = Arc::new(presence);
+        let store = Store::open(&config.home.join("deskhand.db"), presence.clone()).await?;
+        let events = Events::default();
+        let (approvals, running, warmth, jobs, tasks, closing) = Default::default();
+        let core = Arc::new(Core {
+            servers: Servers::new(config.clone(), settings.clone(), presence, events.clone()),
+            mcp: McpServers::new(config.clone(), events.clone()),
+            skills: Skills::new(config.clone(), events.clone()),
+            config,
+            settings,
+            store,
+            events,
+            approvals,
+            running,
+            warmth,
+            jobs,
+            tasks,
+            closing,
+        });
+        core.in_background(|core| async move {
+            loop {
+                core.events.status_touched().await;
+                core.events.emit(Event::StatusChanged { status: core.status() });
+            }
+        });
+        Ok(Self { core })
+    }
+
+    /// For a front end that stays open: starts Ollama and the MCP servers, and watches the skills.
+    pub fn start(&self) {
+        self.core.servers.lead();
+        self.core.in_background(|core| async move { core.mcp.start().await });
+        self.core.in_background(|core| async move { skills::watch(&core.skills).await });
+    }
+
+    pub fn subscribe(&self) -> UnboundedReceiver<Event> {
+        self.core.events.subscribe()
+    }
+
+    pub fn language(&self) -> Language {
+        self.core.settings.language()
+    }
+
+    pub fn workspace(&self) -> PathBuf {
+        self.core.settings.workspace()
+    }
+
+    pub async fn trace(&self, session_id: &str) -> Result<Trace> {
+        self.core.store.trace(session_id).await
+    }
+
+    /// Runs one tool outside any chat, with the usual checks, and records the call.
+    pub async fn call(&self, name: &str, arguments: Value) -> Result<ToolCall> {
+        let core = &*self.core;
+        let mut toolbox =
+            Toolbox { tools: built_in().to_vec(), disabled: core.settings.get().disabled_tools };
+        if toolbox.find(name).is_none() {
+            toolbox.tools.extend(core.skills.tools().await);
+        }
+        if toolbox.find(name).is_none() {
+            toolbox = core.toolbox().await.0;
+        }
+        let runner =
+            Runner { core, toolbox: &toolbox, message: None, room: usize::MAX, cancel: &core.closing };
+        let mut finished = runner.run(vec![Call { name: name.into(), arguments }]).await?;
+        finished.pop().map(|finished| finished.call).ok_or_else(Fault::internal)
+    }
+
+    /// Interrupts running turns, and returns when they are stored and every child is gone.
+    pub async fn close(&self) {
+        let core = &self.core;
+        core.closing.cancel();
+        core.tasks.close();
+        core.tasks.wait().await;
+        tokio::join!(core.servers.stop(), core.mcp.stop(), core.store.close());
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.core.closing.cancel();
+    }
+}
+
+impl Core {
+    /// Runs work until it ends or the engine closes.
+    pub fn in_background<F: Future<Output: Send> + Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(Arc<Self>) -> F,
+    ) {
+        self.tasks.spawn(self.closing.clone().run_until_cancelled_owned(work(self.clone())));
+    }
+
+    /// Every tool as it is now, and a notice for each MCP server whose tools are missing.
+    pub async fn toolbox(&self) -> (Toolbox, Vec<Fault>) {
+        let (skills, (mcp, notices)) = tokio::join!(self.skills.tools(), self.mcp.tools());
+        let mut names = HashSet::new();
+        let tools = built_in()
+            .iter()
+            .cloned()
+            .chain(skills)
+            .chain(mcp)
+            .filter(|tool| names.insert(tool.name.clone()));
+        (Toolbox { tools: tools.collect(), disabled: self.settings.get().disabled_tools }, notices)
+    }
+
+    pub async fn list_tools(&self) -> Result<Vec<ToolInfo>> {
+        let (toolbox, mut list) = (self.toolbox().await.0, Vec::new());
+        for tool in &toolbox.tools {
+            list.push(ToolInfo {
+                name: tool.name.clone(),
+                title: tool.title.clone(),
+                description: tool.description.clone(),
+                input_schema: tool.input.json.clone(),
+                provider: tool.provider.clone(),
+                enabled: !toolbox.disabled.contains(&tool.name),
+                always_allowed: self.store.is_granted(&tool.name, &tool.action.fingerprint(), None).await?,
+            });
+        }
+        Ok(list)
+    }
+
+    pub fn status(&self) -> Status {
+        let values = self.settings.get();
+        Status {
+            settings: deskhand_protocol::Settings {
+                model: values.model,
+                server: values.server,
+                has_key: values.has_key || self.config.api_key.is_some(),
+                workspace: self.settings.workspace().display().to_string(),
+                language: values.language,
+                theme: values.theme,
+            },
+            overridden: self.settings.overridden(),
+            language: self.settings.language(),
+            data_folder: self.config.home.display().to_string(),
+            version: env!("CARGO_PKG_VERSION").into(),
+            model_server: self.servers.status(),
+            mcp_servers: self.mcp.status(),
+            mcp_error: self.mcp.file_error(),
+            skills: self.skills.list(),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Models, and the servers that run them: our own Ollama, someone else's, or an OpenAI-style one.
+
+mod catalogue;
+mod context_size;
+mod http;
+mod import;
+mod library;
+mod ollama;
+mod openai;
+mod own;
+mod prompt;
+mod schema;
+mod server;
+mod servers;
+mod stream;
+mod thinking;
+
+pub use catalogue::overview;
+pub use import::import;
+pub use library::{Progress, download};
+pub use prompt::{Call, Entry, Prompt, ToolSpec};
+pub use server::{ChatModel, Server};
+pub use servers::Servers;
+pub use stream::{Piece, Reply};

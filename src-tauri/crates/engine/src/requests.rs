@@ -1,0 +1,129 @@
+//! Routes each request of the protocol to the part that serves it.
+
+use deskhand_protocol::{Event, Fault, JobStage, Reply, Request, SettingChange};
+
+use crate::engine::Core;
+use crate::model::{self, Progress};
+use crate::{Engine, Result, agent, export};
+
+impl Engine {
+    pub async fn handle(&self, request: Request) -> Result<Reply> {
+        let core = &self.core;
+        let Core { store, settings, servers, events, .. } = &**core;
+        Ok(match request {
+            Request::GetStatus {} => Reply::GetStatus(Box::new(core.status())),
+            Request::ChangeSetting { change } => Reply::ChangeSetting(core.change_setting(change)?),
+
+            Request::ListSessions { search: None } => Reply::ListSessions(store.sessions().await?),
+            Request::ListSessions { search: Some(text) } => {
+                Reply::ListSessions(store.search_sessions(&text).await?)
+            }
+            Request::GetChat { session_id, before } => Reply::GetChat(store.chat(&session_id, before).await?),
+            Request::RenameSession { session_id, title } => {
+                store.rename_session(&session_id, &title).await?;
+                Reply::RenameSession(core.announce_session(&session_id).await?)
+            }
+            Request::PinSession { session_id, pinned } => {
+                store.pin_session(&session_id, pinned).await?;
+                Reply::PinSession(core.announce_session(&session_id).await?)
+            }
+            Request::DeleteSession { session_id } => {
+                core.running.stop(&session_id);
+                store.mark_deleted(&session_id, true).await?;
+                events.emit(Event::SessionDeleted { session_id });
+                Reply::DeleteSession(())
+            }
+            Request::RestoreSession { session_id } => {
+                store.mark_deleted(&session_id, false).await?;
+                Reply::RestoreSession(core.announce_session(&session_id).await?)
+            }
+            Request::ExportSession { session_id, path } => Reply::ExportSession(
+                export::save(store.trace(&session_id).await?, path.into(), settings.language()).await?,
+            ),
+
+            Request::Send { session_id, text, replaces } => {
+                Reply::Send(agent::send(core, session_id, &text, replaces).await?)
+            }
+            Request::Stop { session_id } => {
+                core.running.stop(&session_id);
+                Reply::Stop(())
+            }
+            Request::Decide { call_id, decision } => Reply::Decide(core.approvals.decide(call_id, decision)?),
+            Request::Warm {} => {
+                core.in_background(|core| async move { agent::warm(&core).await });
+                Reply::Warm(())
+            }
+
+            Request::ListCalls { filter } => Reply::ListCalls(store.list_calls(filter).await?),
+            Request::GetCall { call_id } => Reply::GetCall(Box::new(store.call(call_id).await?)),
+            Request::ListTools {} => Reply::ListTools(core.list_tools().await?),
+            Request::SwitchTool { name, enabled } => Reply::SwitchTool(settings.switch_tool(&name, enabled)?),
+            Request::RevokeTool { name } => Reply::RevokeTool(store.revoke(&name).await?),
+
+            Request::ListModels {} => {
+                let installed = servers.observe(async { servers.server().await?.models().await }.await)?;
+                Reply::ListModels(model::overview(installed, settings.get().model))
+            }
+            Request::DownloadModel { job, name } => {
+                let download = |progress| async move {
+                    model::download(&servers.server().await?, &name, &progress).await
+                };
+                Reply::DownloadModel(core.choose_new_model(core.job(job, download).await?)?)
+            }
+            Request::ImportModel { job, path } => {
+                let import = |progress| async move {
+                    model::import(&servers.server().await?, path.into(), &progress).await
+                };
+                Reply::ImportModel(core.choose_new_model(core.job(job, import).await?)?)
+            }
+            Request::Connect { job, address, key } => {
+                Reply::Connect(servers.switch(core.job(job, |_| servers.check(address, key)).await?).await?)
+            }
+            Request::CancelJob { job } => {
+                core.jobs.lock().get(&job).inspect(|cancel| cancel.cancel());
+                Reply::CancelJob(())
+            }
+
+            Request::RestartModelServer {} => {
+                servers.restart();
+                Reply::RestartModelServer(())
+            }
+            Request::ReloadMcp { restart } => Reply::ReloadMcp(core.mcp.reload(restart.as_deref()).await?),
+            Request::GetLog { mcp_server: Some(name) } => Reply::GetLog(core.mcp.log(&name)?),
+            Request::GetLog { mcp_server: None } => Reply::GetLog(servers.log()),
+        })
+    }
+}
+
+impl Core {
+    fn change_setting(&self, change: SettingChange) -> Result<()> {
+        self.settings.change(change).inspect(|()| self.events.touch_status())
+    }
+
+    async fn announce_session(&self, session_id: &str) -> Result<()> {
+        self.events.emit(Event::SessionChanged { session: self.store.session(session_id).await? });
+        Ok(())
+    }
+
+    /// Runs work that reports its progress and that `cancel_job` can stop.
+    async fn job<T, F: Future<Output = Result<T>>>(
+        &self,
+        job: String,
+        work: impl FnOnce(Progress) -> F,
+    ) -> Result<T> {
+        let cancel = self.closing.child_token();
+        self.jobs.lock().insert(job.clone(), cancel.clone());
+        let progress = Progress::new(job.clone(), self.events.clone());
+        progress.report(JobStage::Connecting, 0, 0);
+        let outcome = cancel.run_until_cancelled(work(progress)).await;
+        self.jobs.lock().remove(&job);
+        outcome.unwrap_or_else(|| Err(Fault::cancelled()))
+    }
+
+    fn choose_new_model(&self, name: String) -> Result<String> {
+        if self.settings.check_changeable("model").is_ok() {
+            self.change_setting(SettingChange::Model(Some(name.clone())))?;
+        }
+        Ok(name)
+    }
+}

@@ -1,0 +1,152 @@
+//! `settings.toml`, with the environment's overrides on top.
+//!
+//! A change edits the file as it is on disk, so comments and other copies' changes survive.
+
+pub mod key;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use deskhand_protocol::{Fault, Language, Overridden, SettingChange, Theme};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use toml_edit::DocumentMut;
+
+use crate::{Config, Result, disk};
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Values {
+    pub model: Option<String>,
+    pub server: Option<String>,
+    pub has_key: bool,
+    pub workspace: Option<PathBuf>,
+    pub language: Option<Language>,
+    pub theme: Option<Theme>,
+    /// The context size in tokens, in place of the one that Deskhand would choose.
+    pub context: Option<std::num::NonZeroUsize>,
+    pub disabled_tools: BTreeSet<String>,
+}
+
+pub struct Settings {
+    config: Arc<Config>,
+    saved: Mutex<Values>,
+}
+
+impl Settings {
+    pub fn open(config: Arc<Config>) -> Result<Self> {
+        let (_, saved) = load(&file(&config))?;
+        Ok(Self { config, saved: Mutex::new(saved) })
+    }
+
+    /// The values in force.
+    pub fn get(&self) -> Values {
+        let saved = self.saved.lock().clone();
+        Values {
+            model: self.config.model.clone().or(saved.model),
+            server: self.config.server.clone().or(saved.server),
+            workspace: self.config.workspace.clone().or(saved.workspace),
+            ..saved
+        }
+    }
+
+    pub fn workspace(&self) -> PathBuf {
+        self.get().workspace.unwrap_or_else(|| self.config.default_workspace.clone())
+    }
+
+    pub fn language(&self) -> Language {
+        self.saved.lock().language.unwrap_or(self.config.system_language)
+    }
+
+    pub fn overridden(&self) -> Vec<Overridden> {
+        let Config { model, server, workspace, .. } = &*self.config;
+        [("model", model.is_some()), ("server", server.is_some()), ("workspace", workspace.is_some())]
+            .into_iter()
+            .filter(|(_, set)| *set)
+            .map(|(name, _)| Overridden {
+                setting: name.into(),
+                variable: format!("DESKHAND_{}", name.to_uppercase()),
+            })
+            .collect()
+    }
+
+    pub fn check_changeable(&self, setting: &str) -> Result<()> {
+        let fixed = self.overridden().into_iter().find(|overridden| overridden.setting == setting);
+        fixed.map_or(Ok(()), |overridden| Err(Fault::setting_overridden(overridden.variable)))
+    }
+
+    pub fn change(&self, change: SettingChange) -> Result<()> {
+        match change {
+            SettingChange::Model(model) => {
+                self.check_changeable("model")?;
+                self.edit(|file, _| put(file, "model", model))
+            }
+            SettingChange::Workspace(folder) => {
+                self.check_changeable("workspace")?;
+                let folder = dunce::canonicalize(&folder).map_err(|error| disk::fault(&folder, error))?;
+                crate::tools::Workspace::open(&folder, &self.config)?;
+                self.edit(|file, _| put(file, "workspace", Some(folder)))
+            }
+            SettingChange::Language(language) => self.edit(|file, _| put(file, "language", language)),
+            SettingChange::Theme(theme) => self.edit(|file, _| put(file, "theme", theme)),
+        }
+    }
+
+    /// The chosen model is forgotten when the server changes, since it belonged to the old one.
+    pub fn change_server(&self, address: Option<&str>, has_key: bool) -> Result<()> {
+        self.edit(|file, old| {
+            if old.server.as_deref() != address {
+                file.remove("model");
+            }
+            put(file, "server", address);
+            put(file, "has_key", has_key.then_some(true));
+        })
+    }
+
+    pub fn switch_tool(&self, name: &str, enabled: bool) -> Result<()> {
+        self.edit(|file, old| {
+            let mut disabled = old.disabled_tools;
+            disabled.retain(|tool| tool != name);
+            disabled.extend((!enabled).then(|| name.to_owned()));
+            put(file, "disabled_tools", Some(disabled).filter(|tools| !tools.is_empty()));
+        })
+    }
+
+    fn edit(&self, change: impl FnOnce(&mut DocumentMut, Values)) -> Result<()> {
+        let mut saved = self.saved.lock();
+        let path = file(&self.config);
+        let (mut document, old) = load(&path)?;
+        change(&mut document, old);
+        disk::write(&path, document.to_string().as_bytes(), disk::Mode::Replace)?;
+        *saved = load(&path)?.1;
+        Ok(())
+    }
+}
+
+/// The language for reporting that the engine could not open.
+pub fn language_for(config: &Config) -> Language {
+    load(&file(config)).ok().and_then(|(_, values)| values.language).unwrap_or(config.system_language)
+}
+
+fn file(config: &Config) -> PathBuf {
+    config.home.join("settings.toml")
+}
+
+fn load(path: &Path) -> Result<(DocumentMut, Values)> {
+    let text = disk::read_text(path)?.unwrap_or_default();
+    let mistake = |span: Option<std::ops::Range<usize>>, cause: &str| {
+        Fault::bad_settings(path.display(), disk::line_at(&text, span.map_or(0, |span| span.start)))
+            .because(cause)
+    };
+    let document = text.parse::<DocumentMut>().map_err(|error| mistake(error.span(), error.message()))?;
+    let values = toml_edit::de::from_str(&text).map_err(|error| mistake(error.span(), error.message()))?;
+    Ok((document, values))
+}
+
+fn put(document: &mut DocumentMut, name: &str, value: Option<impl Serialize>) {
+    match value.and_then(|value| value.serialize(toml_edit::ser::ValueSerializer::new()).ok()) {
+        Some(value) => document[name] = value.into(),
+        None => drop(document.remove(name)),
+    }
+}

@@ -1,0 +1,161 @@
+//! Tool calls, from the moment that they are asked for.
+
+use deskhand_protocol::{CallFilter, CallPage, Fault, ToolCall, Turn};
+use sqlx::sqlite::SqliteRow;
+use sqlx::{QueryBuilder, Row, Sqlite, query};
+
+use super::{Store, Stored, from_json, from_name, ids, to_json, to_name};
+use crate::Result;
+
+const CALLS_A_PAGE: usize = 100;
+const ABRIDGED_CHARACTERS: usize = 2000;
+
+/// How much of a call's output to read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Whole,
+    Abridged,
+    /// `result` is what the model was given.
+    ForModel,
+}
+
+impl Store {
+    /// Stores a new call and gives it its id.
+    pub async fn add_call(&self, call: &mut ToolCall) -> Result<()> {
+        let insert = query(
+            "INSERT INTO tool_calls
+             (session_id, turn_id, message_id, owner, name, provider, label, status, created_at, arguments)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        )
+        .bind(&call.session_id)
+        .bind(call.turn_id)
+        .bind(call.message_id)
+        .bind(&self.presence.id)
+        .bind(&call.name)
+        .bind(to_json(&call.provider))
+        .bind(to_json(&call.label))
+        .bind(to_name(call.status))
+        .bind(call.created_at)
+        .bind(call.arguments.to_string());
+        call.id = insert.execute(&self.pool).await.stored()?.last_insert_rowid();
+        Ok(())
+    }
+
+    pub async fn save_call(&self, call: &ToolCall) -> Result<()> {
+        query(
+            "UPDATE tool_calls SET summary = ?, status = ?, question = ?, error = ?, sources = ?,
+             started_at = ?, finished_at = ?, log = ?, result_for_model = ?, result = ? WHERE id = ?",
+        )
+        .bind(to_json(&call.summary))
+        .bind(to_name(call.status))
+        .bind(to_json(&call.question))
+        .bind(to_json(&call.error))
+        .bind(to_json(&call.sources))
+        .bind(call.started_at)
+        .bind(call.finished_at)
+        .bind(&call.log)
+        .bind(&call.result_for_model)
+        .bind(&call.result)
+        .bind(call.id)
+        .execute(&self.pool)
+        .await
+        .stored()?;
+        Ok(())
+    }
+
+    pub async fn call(&self, id: i64) -> Result<ToolCall> {
+        let mut select = select(Detail::Whole);
+        select.push(" WHERE id = ").push_bind(id);
+        self.fetch_calls(select, Detail::Whole).await?.pop().ok_or_else(|| Fault::not_found(id))
+    }
+
+    pub async fn list_calls(&self, filter: CallFilter) -> Result<CallPage> {
+        let mut select = select(Detail::Abridged);
+        select.push(
+            " WHERE NOT EXISTS (SELECT 1 FROM sessions WHERE id = session_id AND deleted_at IS NOT NULL)",
+        );
+        select.push(" AND id < ").push_bind(filter.before.unwrap_or(i64::MAX));
+        if !filter.statuses.is_empty() {
+            select
+                .push(" AND status IN (SELECT value FROM json_each(")
+                .push_bind(to_json(&filter.statuses))
+                .push("))");
+        }
+        if let Some(name) = filter.name {
+            select.push(" AND name = ").push_bind(name);
+        }
+        if let Some(session_id) = filter.session_id {
+            select.push(" AND session_id = ").push_bind(session_id);
+        }
+        select.push(" ORDER BY id DESC LIMIT ").push(CALLS_A_PAGE + 1);
+        let mut calls = self.fetch_calls(select, Detail::Abridged).await?;
+        let has_more = calls.len() > CALLS_A_PAGE;
+        calls.truncate(CALLS_A_PAGE);
+        Ok(CallPage { calls, has_more })
+    }
+
+    pub(super) async fn calls(&self, turns: &[Turn], detail: Detail) -> Result<Vec<ToolCall>> {
+        let mut select = select(detail);
+        select
+            .push(" WHERE turn_id IN (SELECT value FROM json_each(")
+            .push_bind(ids(turns))
+            .push(")) ORDER BY id");
+        self.fetch_calls(select, detail).await
+    }
+
+    async fn fetch_calls(&self, mut select: QueryBuilder<Sqlite>, detail: Detail) -> Result<Vec<ToolCall>> {
+        let calls = select.build().try_map(call).fetch_all(&self.pool).await.stored()?;
+        Ok(if detail == Detail::Abridged { calls.into_iter().map(abridge).collect() } else { calls })
+    }
+}
+
+/// Shortens a call's output, so that lists and events stay light.
+pub fn abridge(mut call: ToolCall) -> ToolCall {
+    for text in [&mut call.result, &mut call.result_for_model, &mut call.log].into_iter().flatten() {
+        if let Some((end, _)) = text.char_indices().nth(ABRIDGED_CHARACTERS) {
+            text.truncate(end);
+            call.abridged = true;
+        }
+    }
+    call
+}
+
+fn select(detail: Detail) -> QueryBuilder<Sqlite> {
+    let start = |column: &str| format!("substr({column}, 1, {}) AS {column}", ABRIDGED_CHARACTERS + 1);
+    let output = match detail {
+        Detail::Whole => "log, result_for_model, result".into(),
+        Detail::Abridged => ["log", "result_for_model", "result"].map(start).join(", "),
+        Detail::ForModel => {
+            "NULL AS log, NULL AS result_for_model, coalesce(result_for_model, result) AS result".into()
+        }
+    };
+    QueryBuilder::new(format!(
+        "SELECT id, session_id, turn_id, message_id, name, provider, label, summary, status, question, error,
+         sources, created_at, started_at, finished_at, arguments, {output} FROM tool_calls"
+    ))
+}
+
+fn call(row: SqliteRow) -> sqlx::Result<ToolCall> {
+    Ok(ToolCall {
+        id: row.try_get("id")?,
+        session_id: row.try_get("session_id")?,
+        turn_id: row.try_get("turn_id")?,
+        message_id: row.try_get("message_id")?,
+        name: row.try_get("name")?,
+        provider: from_json(&row, "provider")?,
+        arguments: from_json(&row, "arguments")?,
+        label: from_json(&row, "label")?,
+        summary: from_json(&row, "summary")?,
+        status: from_name(&row, "status")?,
+        question: from_json(&row, "question")?,
+        result: row.try_get("result")?,
+        result_for_model: row.try_get("result_for_model")?,
+        log: row.try_get("log")?,
+        abridged: false,
+        error: from_json(&row, "error")?,
+        sources: from_json(&row, "sources")?,
+        created_at: row.try_get("created_at")?,
+        started_at: row.try_get("started_at")?,
+        finished_at: row.try_get("finished_at")?,
+    })
+}

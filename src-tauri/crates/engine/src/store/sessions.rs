@@ -1,0 +1,98 @@
+//! Chats. A deleted one is only hidden until its time for Undo has passed.
+
+use deskhand_protocol::{Fault, Session};
+use sqlx::sqlite::{SqliteQueryResult, SqliteRow};
+use sqlx::{Row, SqliteConnection, query};
+
+use super::{Store, Stored};
+use crate::{Result, now};
+
+const UNDO_MS: i64 = 10 * 60 * 1000;
+const TITLE_CHARACTERS: usize = 40;
+
+impl Store {
+    pub async fn sessions(&self) -> Result<Vec<Session>> {
+        query("SELECT * FROM sessions WHERE deleted_at IS NULL ORDER BY pinned DESC, updated_at DESC")
+            .try_map(session)
+            .fetch_all(&self.pool)
+            .await
+            .stored()
+    }
+
+    pub async fn session(&self, id: &str) -> Result<Session> {
+        let found =
+            query("SELECT * FROM sessions WHERE id = ? AND deleted_at IS NULL").bind(id).try_map(session);
+        found.fetch_optional(&self.pool).await.stored()?.ok_or_else(|| Fault::not_found(id))
+    }
+
+    pub async fn rename_session(&self, id: &str, title: &str) -> Result<()> {
+        let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
+        let rename = query("UPDATE sessions SET title = coalesce(nullif(?, ''), title) WHERE id = ?");
+        changed(id, rename.bind(title).bind(id).execute(&self.pool).await)
+    }
+
+    pub async fn pin_session(&self, id: &str, pinned: bool) -> Result<()> {
+        changed(
+            id,
+            query("UPDATE sessions SET pinned = ? WHERE id = ?")
+                .bind(pinned)
+                .bind(id)
+                .execute(&self.pool)
+                .await,
+        )
+    }
+
+    pub async fn mark_deleted(&self, id: &str, deleted: bool) -> Result<()> {
+        let mark = query("UPDATE sessions SET deleted_at = ? WHERE id = ?").bind(deleted.then(now)).bind(id);
+        changed(id, mark.execute(&self.pool).await)?;
+        self.purge_deleted().await
+    }
+
+    pub(super) async fn purge_deleted(&self) -> Result<()> {
+        query("DELETE FROM sessions WHERE deleted_at < ?")
+            .bind(now() - UNDO_MS)
+            .execute(&self.pool)
+            .await
+            .stored()?;
+        Ok(())
+    }
+}
+
+pub(super) async fn create(
+    database: &mut SqliteConnection,
+    id: &str,
+    first_message: &str,
+) -> Result<Session> {
+    let insert =
+        query("INSERT INTO sessions (id, title, created_at, updated_at) VALUES (?1, ?2, ?3, ?3) RETURNING *");
+    insert.bind(id).bind(title(first_message)).bind(now()).try_map(session).fetch_one(database).await.stored()
+}
+
+pub(super) async fn touch(database: &mut SqliteConnection, id: &str) -> Result<Session> {
+    let update = query("UPDATE sessions SET updated_at = ? WHERE id = ? AND deleted_at IS NULL RETURNING *");
+    let found = update.bind(now()).bind(id).try_map(session).fetch_optional(database).await.stored()?;
+    found.ok_or_else(|| Fault::not_found(id))
+}
+
+/// The start of the first message. Asking the model for a title would cost seconds and its cache.
+fn title(message: &str) -> String {
+    let mut characters =
+        message.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+    let start: String = characters.by_ref().take(TITLE_CHARACTERS).collect();
+    if characters.next().is_some() { format!("{}…", start.trim_end()) } else { start }
+}
+
+fn changed(id: &str, outcome: sqlx::Result<SqliteQueryResult>) -> Result<()> {
+    if outcome.stored()?.rows_affected() == 0 { Err(Fault::not_found(id)) } else { Ok(()) }
+}
+
+fn session(row: SqliteRow) -> sqlx::Result<Session> {
+    Ok(Session {
+        id: row.try_get("id")?,
+        title: row.try_get("title")?,
+        pinned: row.try_get("pinned")?,
+        created_at: row.try_get("created_at")?,
+        updated_at: row.try_get("updated_at")?,
+        snippet: None,
+    })
+}

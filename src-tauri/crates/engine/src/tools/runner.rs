@@ -1,0 +1,223 @@
+//! Takes each call through the same steps: record, validate, approve, run, record.
+//!
+//! Every call gets a result, whatever happens to it. The only error is failing to store one.
+
+use std::sync::Arc;
+
+use deskhand_protocol::{CallStatus, Code, Decision, Event, Fault, Message, Provider, Text, ToolCall, text};
+use futures_util::future::join_all;
+use serde_json::json;
+use tokio::sync::Mutex;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use super::{Output, Scope, Tool, Toolbox, excerpt};
+use crate::engine::Core;
+use crate::model::Call;
+use crate::store::abridge;
+use crate::{Approver, Result, now, tokens};
+
+/// The most of a result that is stored.
+const RESULT_BYTES: usize = 4 << 20;
+
+/// Runs the calls of one step.
+pub struct Runner<'a> {
+    pub core: &'a Core,
+    pub toolbox: &'a Toolbox,
+    /// The message that asked for the calls, unless they are made by hand.
+    pub message: Option<&'a Message>,
+    /// Tokens for each call's result.
+    pub room: usize,
+    pub cancel: &'a CancellationToken,
+}
+
+pub struct Finished {
+    pub call: ToolCall,
+    pub notices: Vec<Fault>,
+}
+
+impl Runner<'_> {
+    /// Gives the results in the order of the calls.
+    pub async fn run(&self, calls: Vec<Call>) -> Result<Vec<Finished>> {
+        let mut recorded = Vec::new();
+        for call in calls {
+            let tool = self.toolbox.find(&call.name);
+            recorded.push((self.record(call, tool).await?, tool.map(Arc::as_ref)));
+        }
+        let one_question_at_a_time = Mutex::new(());
+        let chains = chains(recorded).into_iter().map(async |chain| {
+            let mut finished = Vec::new();
+            for (call, tool) in chain {
+                finished.push(self.finish(call, tool, &one_question_at_a_time).await);
+            }
+            finished
+        });
+        let mut finished = join_all(chains).await.into_iter().flatten().collect::<Result<Vec<_>>>()?;
+        finished.sort_by_key(|finished| finished.call.id);
+        Ok(finished)
+    }
+
+    async fn record(&self, call: Call, tool: Option<&Arc<Tool>>) -> Result<ToolCall> {
+        let arguments = if call.arguments.is_null() { json!({}) } else { call.arguments };
+        let asked_for = excerpt(&call.name);
+        let mut call = ToolCall {
+            id: 0,
+            session_id: self.message.map(|message| message.session_id.clone()),
+            turn_id: self.message.map(|message| message.turn_id),
+            message_id: self.message.map(|message| message.id),
+            name: tool.map_or(call.name, |tool| tool.name.clone()),
+            provider: tool.map(|tool| tool.provider.clone()),
+            label: tool.map_or(text!("Using {asked_for}", "使用 {asked_for}"), |tool| {
+                tool.action.label(&arguments)
+            }),
+            arguments,
+            summary: None,
+            status: CallStatus::Pending,
+            question: None,
+            result: None,
+            result_for_model: None,
+            log: None,
+            abridged: false,
+            error: None,
+            sources: Vec::new(),
+            created_at: now(),
+            started_at: None,
+            finished_at: None,
+        };
+        self.core.store.add_call(&mut call).await?;
+        self.core.events.emit(Event::CallChanged { call: call.clone() });
+        Ok(call)
+    }
+
+    async fn finish(&self, mut call: ToolCall, tool: Option<&Tool>, asking: &Mutex<()>) -> Result<Finished> {
+        let scope = Scope {
+            config: self.core.config.clone(),
+            workspace: self.core.settings.workspace(),
+            room: self.room,
+            approved: false,
+            log: Default::default(),
+            abandoned: CancellationToken::new(),
+        };
+        let outcome = match tool {
+            Some(tool) => self.attempt(&mut call, tool, scope.clone(), asking).await,
+            None => Err(Fault::unknown_tool(excerpt(&call.name))),
+        };
+        scope.abandoned.cancel();
+
+        call.status = outcome.as_ref().map_or_else(status_of, |_| CallStatus::Done);
+        let mut output = outcome.unwrap_or_else(|fault| {
+            let text = format!("Error: {fault}");
+            call.error = Some(fault);
+            Output { text, ..Output::default() }
+        });
+        if output.text.len() > RESULT_BYTES {
+            output.text.truncate(output.text.floor_char_boundary(RESULT_BYTES));
+            output.text += "\n[Cut: the result was longer than 4 MB.]";
+        }
+        call.result_for_model = tokens::shorten(&output.text, self.room);
+        output.notices.extend(call.result_for_model.is_some().then(|| Fault::result_cut(&call.name)));
+        (call.result, call.summary, call.sources) = (Some(output.text), output.summary, output.sources);
+        call.log = Some(scope.log.since(0)).filter(|log| !log.is_empty());
+        call.finished_at = Some(now());
+        tracing::info!(call = call.id, status = ?call.status, "a call ended");
+        self.save(&call).await?;
+        Ok(Finished { call, notices: output.notices })
+    }
+
+    async fn attempt(
+        &self,
+        call: &mut ToolCall,
+        tool: &Tool,
+        mut scope: Scope,
+        asking: &Mutex<()>,
+    ) -> Result<Output> {
+        if self.toolbox.disabled.contains(&tool.name) {
+            return Err(Fault::tool_off(&tool.name));
+        }
+        let arguments =
+            tool.input.check(&call.arguments).map_err(|cause| Fault::bad_arguments().because(cause))?;
+        if let Some(question) = tool.action.question(&arguments, &scope)? {
+            let _asking = asking.lock().await;
+            self.approve(call, tool, question).await?;
+            scope.approved = true;
+        }
+        if self.cancel.is_cancelled() {
+            return Err(Fault::cancelled());
+        }
+        (call.status, call.started_at) = (CallStatus::Running, Some(now()));
+        self.save(call).await?;
+
+        let work = tool.action.run(arguments, scope);
+        // A file write cannot be stopped halfway, and the record must say whether it happened.
+        if tool.provider == Provider::BuiltIn && !tool.reads_only {
+            return work.await;
+        }
+        let limit = tool.time_limit.unwrap_or(self.core.config.limits.tool);
+        let outcome =
+            self.cancel.run_until_cancelled(timeout(limit, work)).await.ok_or_else(Fault::cancelled)?;
+        outcome.map_err(|_| Fault::tool_timed_out(limit.as_secs_f32()))?
+    }
+
+    async fn approve(&self, call: &mut ToolCall, tool: &Tool, question: Text) -> Result<()> {
+        let Core { store, config, approvals, .. } = self.core;
+        let fingerprint = tool.action.fingerprint();
+        if config.approver == Approver::AllowAll
+            || store.is_granted(&tool.name, &fingerprint, call.session_id.as_deref()).await?
+        {
+            return Ok(());
+        }
+        call.question = Some(question);
+        if config.approver == Approver::Nobody {
+            return Err(Fault::nobody_to_ask());
+        }
+        if self.cancel.is_cancelled() {
+            return Err(Fault::cancelled());
+        }
+        let answer = timeout(config.limits.approval, approvals.open(call.id));
+        call.status = CallStatus::AwaitingApproval;
+        self.save(call).await?;
+        match self.cancel.run_until_cancelled(answer).await.ok_or_else(Fault::cancelled)? {
+            Ok(Ok(Decision::Once)) => Ok(()),
+            Ok(Ok(Decision::Chat)) if call.session_id.is_none() => Ok(()),
+            Ok(Ok(Decision::Chat)) => store.grant(&tool.name, &fingerprint, call.session_id.as_deref()).await,
+            Ok(Ok(Decision::Always)) => store.grant(&tool.name, &fingerprint, None).await,
+            Ok(Ok(Decision::Deny) | Err(_)) | Err(_) => Err(Fault::denied()),
+        }
+    }
+
+    async fn save(&self, call: &ToolCall) -> Result<()> {
+        let saved = self.core.store.save_call(call).await;
+        // A call that has ended must not look as if it still ran, even on a full disk.
+        if saved.is_ok() || call.finished_at.is_some() {
+            self.core.events.emit(Event::CallChanged { call: abridge(call.clone()) });
+        }
+        saved
+    }
+}
+
+type Recorded<'a> = (ToolCall, Option<&'a Tool>);
+
+/// Groups the calls that must run one after another.
+fn chains(calls: Vec<Recorded<'_>>) -> Vec<Vec<Recorded<'_>>> {
+    let tools = calls.iter().filter_map(|(_, tool)| *tool);
+    let changed: Vec<&String> =
+        tools.filter(|tool| !tool.reads_only).filter_map(|tool| tool.lane.as_ref()).collect();
+    let mut chains: Vec<(Option<&String>, Vec<Recorded>)> = Vec::new();
+    for (call, tool) in calls {
+        let lane = tool.and_then(|tool| tool.lane.as_ref()).filter(|lane| changed.contains(lane));
+        match chains.iter_mut().find(|(other, _)| lane.is_some() && *other == lane) {
+            Some((_, chain)) => chain.push((call, tool)),
+            None => chains.push((lane, vec![(call, tool)])),
+        }
+    }
+    chains.into_iter().map(|(_, chain)| chain).collect()
+}
+
+fn status_of(fault: &Fault) -> CallStatus {
+    match fault.code {
+        Code::Denied | Code::NobodyToAsk => CallStatus::Denied,
+        Code::ToolTimedOut => CallStatus::TimedOut,
+        Code::Cancelled => CallStatus::Cancelled,
+        _ => CallStatus::Failed,
+    }
+}

@@ -1,0 +1,81 @@
+use deskhand_protocol::{Code, TurnStatus};
+use deskhand_testkit::{Step, call, say};
+use serde_json::json;
+
+use crate::desk::{Desk, code, notices, put};
+
+async fn small_desk() -> Desk {
+    let desk = Desk::new().await;
+    desk.model.set(|setup| setup.context = 4096);
+    desk
+}
+
+#[tokio::test]
+async fn the_server_is_told_never_to_cut() {
+    let mut desk = small_desk().await;
+    desk.ask("Hello").await;
+    let sent = desk.sent();
+    assert_eq!(
+        json!([sent["truncate"], sent["shift"], sent["options"]["num_ctx"]]),
+        json!([false, false, 4096])
+    );
+}
+
+#[tokio::test]
+async fn a_request_that_cannot_fit_is_refused_whole_and_spoils_no_later_turn() {
+    let mut desk = small_desk().await;
+    let long = format!("暗号是青鸟。{}", "文".repeat(20_000));
+    let turn = desk.ask(&long).await;
+    assert_eq!((code(&turn.error), desk.answer(&turn).await), (Some(Code::ContextOverflow), long));
+
+    let next = desk.follow_up(&turn, "Hello").await;
+    assert_eq!((notices(&next), desk.told()), (vec![Code::HistoryLeftOut], vec!["Hello".into()]));
+}
+
+#[tokio::test]
+async fn old_exchanges_leave_in_bulk_with_a_notice() {
+    let mut desk = small_desk().await;
+    let mut turn = desk.ask("0").await;
+    let mut starts = Vec::new();
+    for number in 1..=40 {
+        turn = desk.follow_up(&turn, &format!("{number} {}", "字".repeat(100))).await;
+        let told = desk.told();
+        assert_eq!(notices(&turn).is_empty(), told[0] == "0");
+        assert!(told.len() >= 3 && told.concat().chars().count() < 3000);
+        starts.push(told[0].clone());
+    }
+    starts.dedup();
+    assert!((2..=5).contains(&starts.len()), "the prompt began in {} ways", starts.len());
+}
+
+#[tokio::test]
+async fn when_the_server_counts_more_tokens_less_history_is_sent() {
+    let mut desk = small_desk().await;
+    let first = desk.ask(&"word ".repeat(500)).await;
+    desk.model
+        .reply([Step::Refuse(400, "request exceeds the available context size".into())])
+        .reply([say("Fits")]);
+    let turn = desk.follow_up(&first, "Next").await;
+    assert_eq!((turn.status, notices(&turn)), (TurnStatus::Done, vec![Code::HistoryLeftOut]));
+    assert_eq!(desk.told(), ["Next"]);
+}
+
+#[tokio::test]
+async fn a_long_file_is_read_in_parts_and_every_cut_is_told() {
+    let mut desk = small_desk().await;
+    put(desk.work("long.txt"), (1..=2000).map(|number| format!("第{number}条规定\n")).collect::<String>());
+    put(desk.work("line.txt"), "字".repeat(20_000));
+    for path in ["long.txt", "line.txt", "line.txt", "line.txt"] {
+        desk.model.reply([call("read_file", json!({"path": path}))]);
+    }
+    let turn = desk.ask("Read them").await;
+
+    assert_eq!((turn.status, notices(&turn)), (TurnStatus::Done, vec![Code::PartlyRead, Code::ResultCut]));
+    assert!(desk.told()[0] == "Read them" && desk.told().concat().chars().count() < 3000);
+    let calls = desk.trace(&turn).await.tool_calls;
+    let (part, advice) = calls[0].result.as_ref().unwrap().rsplit_once('\n').unwrap();
+    let next = part.lines().count() + 1;
+    assert!(advice.ends_with(&format!("from_line {next}.]")), "{advice}");
+    let rest = desk.call("read_file", json!({"path": "long.txt", "from_line": next})).await.result.unwrap();
+    assert_eq!(format!("{part}\n{rest}"), std::fs::read_to_string(desk.work("long.txt")).unwrap());
+}
