@@ -1,0 +1,140 @@
+//! The commands other than `ask`.
+
+use deskhand_engine::Engine;
+use deskhand_protocol::{CallStatus, Event, Fault, JobStage, Reply, Request, ToolCall, text};
+use serde_json::{Value, json};
+
+use crate::{AddModel, console};
+
+/// Sends a request and takes its reply out of the variant of the same name.
+macro_rules! request {
+    ($engine:expr, $method:ident $fields:tt) => {
+        match $engine.handle(Request::$method $fields).await? {
+            Reply::$method(reply) => reply,
+            _ => return Err(Fault::internal()),
+        }
+    };
+}
+
+pub async fn tools(engine: &Engine, as_json: bool) -> Result<(), Fault> {
+    let tools = request!(engine, ListTools {});
+    if as_json {
+        let tools = tools.iter().map(|tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.input_schema}));
+        console::print_json(&tools.collect::<Value>());
+    } else {
+        let width = tools.iter().map(|tool| tool.name.len()).max().unwrap_or(0);
+        for tool in &tools {
+            console::print_line(&format!(
+                "{:width$}  {}",
+                tool.name,
+                tool.description.lines().next().unwrap_or_default()
+            ));
+        }
+    }
+    explain_missing_tools(engine).await
+}
+
+pub async fn call(engine: &Engine, name: &str, arguments: String) -> Result<(), Fault> {
+    let arguments = serde_json::from_str(&arguments)
+        .map_err(|error| Fault::bad_arguments().because(format!("JSON: {error}")))?;
+    let call = attend(engine, engine.call(name, arguments)).await?;
+    call.log.iter().for_each(|log| console::note(log.trim_end()));
+    if call.provider.is_none() {
+        explain_missing_tools(engine).await?;
+    }
+    call.error.map_or(Ok(()), Err).map(|()| console::print_line(&call.result.unwrap_or_default()))
+}
+
+pub async fn whole_call(engine: &Engine, call_id: i64) -> Result<ToolCall, Fault> {
+    Ok(*request!(engine, GetCall { call_id }))
+}
+
+pub async fn sessions(engine: &Engine, search: Option<String>, as_json: bool) -> Result<(), Fault> {
+    let sessions = request!(engine, ListSessions { search });
+    if as_json {
+        console::print_json(
+            &sessions
+                .iter()
+                .map(|session| json!({"id": session.id, "title": session.title}))
+                .collect::<Value>(),
+        );
+    } else {
+        console::print(
+            &sessions
+                .iter()
+                .map(|session| format!("{}  {}\n", session.id, session.title))
+                .collect::<String>(),
+        );
+    }
+    Ok(())
+}
+
+pub async fn models(engine: &Engine) -> Result<(), Fault> {
+    let models = request!(engine, ListModels {});
+    for model in &models.installed {
+        let mark = if models.current.as_ref() == Some(&model.name) { '*' } else { ' ' };
+        console::print_line(&format!("{mark} {}", model.name));
+    }
+    if models.installed.is_empty() { Err(Fault::no_model()) } else { Ok(()) }
+}
+
+pub async fn add_model(engine: &Engine, add: AddModel) -> Result<(), Fault> {
+    let job = String::from("add");
+    let name = attend(engine, async {
+        Ok(match add {
+            AddModel::Download { name } => request!(engine, DownloadModel { job, name }),
+            AddModel::Import { file } => {
+                request!(engine, ImportModel { job, path: file.display().to_string() })
+            }
+        })
+    });
+    name.await.map(|name| console::print_line(&name))
+}
+
+/// Waits for some work, showing its progress and putting its questions to the user.
+async fn attend<T>(engine: &Engine, work: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
+    let mut events = engine.subscribe();
+    let follow = async {
+        while let Some(event) = events.recv().await {
+            match event {
+                Event::CallChanged { call } if call.status == CallStatus::AwaitingApproval => {
+                    console::approve(engine, &call).await
+                }
+                Event::JobProgress { stage, done, total, .. } => {
+                    let stage = match stage {
+                        JobStage::Connecting => text!("Connecting", "正在连接"),
+                        JobStage::Downloading => text!("Downloading", "正在下载"),
+                        JobStage::Checking => text!("Checking", "正在校验"),
+                        JobStage::Copying => text!("Copying", "正在复制"),
+                        JobStage::Finishing => text!("Finishing", "即将完成"),
+                    };
+                    let share = (done * 100)
+                        .checked_div(total)
+                        .map(|percent| format!(" {percent}%"))
+                        .unwrap_or_default();
+                    console::progress(&format!("{}…{share}", stage.get(engine.language())));
+                }
+                _ => {}
+            }
+        }
+    };
+    let outcome = tokio::select! { outcome = work => outcome, () = follow => Err(Fault::internal()) };
+    console::progress("");
+    outcome
+}
+
+async fn explain_missing_tools(engine: &Engine) -> Result<(), Fault> {
+    let status = request!(engine, GetStatus {});
+    let servers = status.mcp_servers.into_iter().filter(|server| server.tools == 0).filter_map(|server| {
+        let is_starting = server.service.state == deskhand_protocol::ServiceState::Starting;
+        server.service.error.or_else(|| is_starting.then(|| Fault::mcp_slow(server.name)))
+    });
+    let skills = status.skills.into_iter().filter_map(|skill| skill.error);
+    status
+        .mcp_error
+        .into_iter()
+        .chain(servers)
+        .chain(skills)
+        .for_each(|fault| console::note(&fault.describe(status.language)));
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! The terminal. Results go to standard output, and everything else to standard error.
+
+use std::io::{IsTerminal, Write, stderr, stdin, stdout};
+
+use deskhand_engine::Engine;
+use deskhand_protocol::{Decision, Request, ToolCall, text};
+use serde::Serialize;
+
+pub fn print(text: &str) {
+    write(stdout(), text);
+}
+
+pub fn print_line(text: &str) {
+    print(&format!("{}\n", text.strip_suffix('\n').unwrap_or(text)));
+}
+
+pub fn print_json(value: &impl Serialize) {
+    print_line(&serde_json::to_string_pretty(value).unwrap_or_default());
+}
+
+pub fn note(text: &str) {
+    write(stderr(), &format!("{text}\n"));
+}
+
+/// Rewrites one line of passing news, which only a person is shown. Empty text clears it.
+pub fn progress(text: &str) {
+    if stderr().is_terminal() {
+        write!(stderr(), "\r{:50}\r{}", "", printable(text).replace('\n', " ")).ok();
+    }
+}
+
+/// A closed pipe is not an error: the reader has what it wanted.
+fn write(mut stream: impl Write + IsTerminal, text: &str) {
+    let text = if stream.is_terminal() { printable(text) } else { text.into() };
+    stream.write_all(text.as_bytes()).and_then(|()| stream.flush()).ok();
+}
+
+/// Keeps text from models and files from steering the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "")
+}
+
+/// Asks the user whether a call may run. Anything but a clear yes is a no.
+pub async fn approve(engine: &Engine, call: &ToolCall) {
+    let language = engine.language();
+    let question = call.question.as_ref().unwrap_or(&call.label).get(language);
+    let choices = text!(
+        "[y] once  [c] this chat  [a] always  [N] no: ",
+        "[y] 仅此一次  [c] 本次对话  [a] 始终允许  [N] 拒绝："
+    );
+    progress("");
+    write(stderr(), &format!("{question}\n{:#}\n{}", call.arguments, choices.get(language)));
+    let line = tokio::task::spawn_blocking(|| stdin().lines().next()?.ok()).await.ok().flatten();
+    let decision = match line.unwrap_or_default().trim().to_lowercase().as_str() {
+        "y" | "yes" => Decision::Once,
+        "c" => Decision::Chat,
+        "a" => Decision::Always,
+        _ => Decision::Deny,
+    };
+    // It fails only when the question has lapsed, which the call's result then says.
+    engine.handle(Request::Decide { call_id: call.id, decision }).await.ok();
+}

@@ -1,0 +1,198 @@
+//! The `deskhand` program itself: its output, its variables, and what survives a hard kill.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use deskhand_testkit::{ScriptedModel, Step, call, living, puppet, say, until};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio::process::Command;
+
+struct Pc {
+    folder: TempDir,
+    model: ScriptedModel,
+}
+
+struct Ran {
+    ok: bool,
+    out: String,
+    err: String,
+}
+
+impl Pc {
+    async fn new() -> Self {
+        let pc = Self {
+            folder: tempfile::Builder::new().prefix("张 三").tempdir().unwrap(),
+            model: ScriptedModel::start().await,
+        };
+        ["data", "work"].iter().for_each(|name| fs::create_dir(pc.path(name)).unwrap());
+        pc
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_deskhand"));
+        command
+            .args(arguments)
+            .stdin(Stdio::null())
+            .kill_on_drop(true)
+            .env("LANGUAGE", "en")
+            .env_remove("DESKHAND_MODEL");
+        command.env("DESKHAND_HOME", self.path("data")).env("DESKHAND_WORKSPACE", self.path("work"));
+        command.env("DESKHAND_SERVER", &self.model.address);
+        command
+    }
+
+    async fn run(&self, arguments: &[&str]) -> Ran {
+        ran(&mut self.command(arguments)).await
+    }
+
+    async fn json(&self, arguments: &[&str]) -> Value {
+        serde_json::from_str(&self.run(arguments).await.out).unwrap()
+    }
+}
+
+async fn ran(command: &mut Command) -> Ran {
+    let output = command.output().await.unwrap();
+    Ran {
+        ok: output.status.success(),
+        out: String::from_utf8(output.stdout).unwrap(),
+        err: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+#[tokio::test]
+async fn ask_sessions_and_trace_share_one_chat() {
+    let pc = Pc::new().await;
+    pc.model
+        .reply([say("Let me see."), call("calculate", json!({"expression": "9*8"}))])
+        .reply([say("合计 72")]);
+    let report = pc.json(&["ask", "九乘八", "--json"]).await;
+    let id = report["session"].as_str().unwrap();
+    let wanted = json!({
+        "session": id, "status": "done", "answer": "合计 72",
+        "tool_calls": [{"name": "calculate", "arguments": {"expression": "9*8"}, "status": "done", "result": "72"}],
+        "sources": [{"file": null, "detail": "9*8 = 72"}], "notices": [], "error": null,
+    });
+    assert_eq!(report, wanted);
+
+    pc.model.reply([say("lost"), Step::Cut]).reply([say("144")]);
+    assert_eq!(pc.run(&["ask", "-twice that?", "--session", id]).await.out, "144\n");
+    assert_eq!(
+        pc.json(&["sessions", "--search", "合计", "--json"]).await,
+        json!([{"id": id, "title": "九乘八"}])
+    );
+    let trace = pc.json(&["trace", id]).await;
+    assert_eq!(
+        ["messages", "model_requests", "tool_calls"].map(|part| trace[part].as_array().unwrap().len()),
+        [5, 4, 1]
+    );
+    let log = fs::read_to_string(pc.path("data/logs/cli.log")).unwrap();
+    assert!(log.contains("a turn ended") && !log.contains("九乘八"));
+}
+
+#[tokio::test]
+async fn tools_and_call_need_no_model_and_approval_needs_yes() {
+    let pc = Pc::new().await;
+    let tools = pc.json(&["tools", "--json"]).await;
+    assert_eq!(
+        tools[0].as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["name", "description", "input_schema"]
+    );
+    assert_eq!(pc.run(&["call", "calculate", r#"{"expression": "0.1+0.2"}"#]).await.out, "0.3\n");
+    assert!(!pc.run(&["call", "calculate", "1+1"]).await.ok);
+
+    let write = ["call", "write_file", r#"{"path": "a.sh", "content": "x"}"#, "--yes"];
+    let denied = pc.run(&write[..3]).await;
+    assert!(!denied.ok && denied.err.contains("--yes") && !pc.path("work/a.sh").exists());
+    assert!(pc.run(&write).await.ok && pc.path("work/a.sh").exists());
+    assert_eq!(pc.model.requests(""), [] as [Value; 0]);
+}
+
+#[tokio::test]
+async fn a_failure_exits_non_zero_with_its_cause_in_the_users_language() {
+    let pc = Pc::new().await;
+    fs::write(pc.path("data/settings.toml"), "language = 'zh'").unwrap();
+    let failed = ran(pc.command(&["ask", "你好", "--json"]).env("DESKHAND_MODEL", "absent")).await;
+    let report: Value = serde_json::from_str(&failed.out).unwrap();
+    assert!(!failed.ok && failed.err.contains("模型“absent”未安装"));
+    assert_eq!((&report["status"], &report["error"]["code"]), (&json!("failed"), &json!("model_missing")));
+
+    fs::write(pc.path("data/settings.toml"), "language =").unwrap();
+    assert_eq!(pc.json(&["ask", "你好", "--json"]).await["error"]["code"], "bad_settings");
+}
+
+#[tokio::test]
+async fn a_proxy_variable_is_ignored() {
+    let (pc, proxy) = (Pc::new().await, ScriptedModel::start().await);
+    let mut command = pc.command(&["ask", "Hello"]);
+    command
+        .envs(["HTTP_PROXY", "http_proxy", "ALL_PROXY"].map(|name| (name, &proxy.address)))
+        .env_remove("NO_PROXY")
+        .env_remove("no_proxy");
+    assert!(ran(&mut command).await.ok);
+    assert_eq!((pc.model.requests("chat").len(), proxy.requests("").len()), (1, 0));
+}
+
+#[tokio::test]
+async fn after_a_hard_kill_no_child_lives_and_the_turn_is_interrupted() {
+    let pc = Pc::new().await;
+    let (home, server) = (pc.path("data"), json!({"command": puppet(), "args": ["mcp", "stubborn"]}));
+    fs::write(home.join("mcp.json"), json!({"mcpServers": {"crm": server}}).to_string()).unwrap();
+    fs::write(home.join("puppet.json"), json!({"default_reply": [{"call": ["crm__hang", {}]}]}).to_string())
+        .unwrap();
+    let mut bystander =
+        Command::new(puppet()).arg("bystander").current_dir(&home).kill_on_drop(true).spawn().unwrap();
+    let mut app = pc
+        .command(&["ask", "Keep me", "--yes"])
+        .env_remove("DESKHAND_SERVER")
+        .env("DESKHAND_OLLAMA", puppet())
+        .spawn()
+        .unwrap();
+    let count = || ["serve", "mcp", "grandchild"].map(|role| living(&home, role).len());
+    until("all run", || count() == [1, 1, 2]).await;
+    let id = pc.json(&["sessions", "--json"]).await[0]["id"].as_str().unwrap().to_owned();
+    while pc.json(&["trace", &id]).await["tool_calls"][0]["status"] != "running" {
+        assert!(app.try_wait().unwrap().is_none());
+    }
+
+    app.kill().await.unwrap();
+    until("all are gone", || count() == [0, 0, 0]).await;
+    assert!(bystander.try_wait().unwrap().is_none());
+    let trace = pc.json(&["trace", &id]).await;
+    assert_eq!(
+        [&trace["messages"][0]["content"], &trace["turns"][0]["status"], &trace["tool_calls"][0]["status"]],
+        ["Keep me", "interrupted", "interrupted"]
+    );
+
+    fs::remove_file(home.join("mcp.json")).unwrap();
+    assert!(pc.run(&["ask", "Go on", "--session", &id]).await.ok);
+    assert_eq!(pc.model.requests("chat")[0]["messages"][3]["role"], "tool");
+}
+
+#[tokio::test]
+async fn copies_that_start_together_on_a_new_folder_all_work() {
+    let pc = Pc::new().await;
+    let copies: Vec<_> =
+        (0..6).map(|_| pc.command(&["ask", "Hello"]).stdout(Stdio::null()).spawn().unwrap()).collect();
+    for mut copy in copies {
+        assert!(copy.wait().await.unwrap().success());
+    }
+    assert_eq!(pc.json(&["sessions", "--json"]).await.as_array().unwrap().len(), 6);
+}
+
+#[tokio::test]
+async fn a_kill_at_any_moment_of_the_first_start_leaves_a_database_that_opens() {
+    for milliseconds in (0..45).step_by(3) {
+        let pc = Pc::new().await;
+        let mut first = pc.command(&["sessions"]).spawn().unwrap();
+        tokio::time::sleep(std::time::Duration::from_millis(milliseconds)).await;
+        first.kill().await.unwrap();
+        let second = pc.run(&["ask", "Hello"]).await;
+        assert!(second.ok, "{}", second.err);
+    }
+}
