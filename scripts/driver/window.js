@@ -1,0 +1,98 @@
+// Drives the real window through WebKitWebDriver, on a screen of its own.
+
+import { mkdirSync, writeFileSync } from 'node:fs'
+import path from 'node:path'
+
+import { built } from '../setup/shell.js'
+import { freePort, until } from './pc.js'
+
+export const ENTER = '\uE007'
+
+/** `send` finds `data-test="send"`, and `turn[data-status=done] answer` finds one inside another. */
+const css = (names) => names.replace(/(^| )([a-z-]+)/g, '$1[data-test="$2"]')
+
+export class Window {
+  static async open(pc) {
+    pc.env.DISPLAY = pc.screen ??= `:${await pc.start(['Xvfb', '-displayfd', '1', '-screen', '0', '1280x800x24', '-nolisten', 'tcp']).firstLine()}`
+    const port = await freePort()
+    pc.start(['WebKitWebDriver', '--host=127.0.0.1', `--port=${port}`], { TAURI_WEBVIEW_AUTOMATION: 'true' })
+    const window = new Window(pc, `http://127.0.0.1:${port}`)
+    await until('the driver answers', () => window.command('GET', '/status'))
+    const browser = { binary: process.env.DESKHAND_TEST_APP ?? built('deskhand-desktop'), args: [] }
+    const { sessionId } = await window.command('POST', '/session', { capabilities: { alwaysMatch: { 'webkitgtk:browserOptions': browser } } })
+    window.base += `/session/${sessionId}`
+    return window
+  }
+
+  constructor(pc, base) {
+    Object.assign(this, { pc, base })
+  }
+
+  async command(method, route, body) {
+    const response = await fetch(this.base + route, { method, body: JSON.stringify(body), signal: AbortSignal.timeout(60_000) })
+    const { value } = await response.json()
+    if (!response.ok) throw new Error(`${route}: ${value.error} ${value.message}`)
+    return value
+  }
+
+  /** Runs a function in the page. */
+  run(script, ...args) {
+    return this.command('POST', '/execute/sync', { script: `return (${script})(...arguments)`, args })
+  }
+
+  async act(names, action, body) {
+    await until(`${names} takes a ${action}`, async () => {
+      const element = await this.command('POST', '/element', { using: 'css selector', value: css(names) })
+      await this.command('POST', `/element/${Object.values(element)[0]}/${action}`, body)
+      return true
+    })
+  }
+
+  click(names) {
+    return this.act(names, 'click', {})
+  }
+
+  type(names, text) {
+    return this.act(names, 'value', { text })
+  }
+
+  say(text) {
+    return this.type('composer', text + ENTER)
+  }
+
+  texts(names) {
+    return this.run(`(css) => [...document.querySelectorAll(css)].map((element) => element.value || element.innerText)`, css(names))
+  }
+
+  /** Waits for an element whose text matches, and gives that text. */
+  async see(names, pattern = /^/, seconds = 30) {
+    const look = async () => {
+      const texts = await this.texts(names)
+      const index = texts.findIndex((text) => pattern.test(text))
+      if (index < 0) throw new Error(JSON.stringify(texts))
+      return [texts[index]]
+    }
+    return (await until(`${names} shows ${pattern}`, look, seconds))[0]
+  }
+
+  gone(names) {
+    return until(`${names} is gone`, async () => (await this.texts(names)).length === 0)
+  }
+
+  /** Saves a picture in `screenshots`, beside the built programs. */
+  async shot(name) {
+    // The driver gives the last frame drawn, so new ones are waited for.
+    await this.run(`async () => {
+      for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame)
+      await new Promise((resolve) => setTimeout(resolve, 350))
+    }`)
+    const folder = path.join(path.dirname(built('deskhand')), 'screenshots')
+    mkdirSync(folder, { recursive: true })
+    writeFileSync(path.join(folder, `${name}.png`), await this.command('GET', '/screenshot'), 'base64')
+  }
+
+  async kill() {
+    for (const id of this.pc.processes(/deskhand-desktop $/)) process.kill(id, 'SIGKILL')
+    await until('the app is gone', () => this.pc.processes(/deskhand-desktop $/).length === 0)
+  }
+}
