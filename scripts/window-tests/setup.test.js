@@ -68,7 +68,7 @@ test('the monitor shows each service, and a hard kill leaves none running', asyn
   await window.see('mcp-server[data-name=crm][data-state=ready]')
   await window.see('mcp-server[data-name=erp][data-state=failed]')
   pc.write('data/skills/leave/SKILL.md', '---\nname: leave\n---\n')
-  await window.see('skill-fault', /SKILL\.md/)
+  await window.see('skill-fault', /SKILL\.md.*line 1[^]*description: it is missing/)
   await window.shot('services')
 
   assert.equal(pc.processes(/puppet/).length, 4)

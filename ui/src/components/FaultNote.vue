@@ -6,7 +6,7 @@ import FoldOut from './FoldOut.vue'
 import LongText from './LongText.vue'
 
 /** A `notice` is something to know that stopped nothing. The slot holds the remedies. */
-defineProps<{ fault: Fault; notice?: boolean }>()
+defineProps<{ fault: Fault; notice?: boolean; unfolded?: boolean }>()
 </script>
 
 <template>
@@ -14,7 +14,7 @@ defineProps<{ fault: Fault; notice?: boolean }>()
     <component :is="notice ? InfoFilled : WarningFilled" class="icon" aria-hidden="true" />
     <div class="stack grow">
       <p>{{ say(fault.message) }}</p>
-      <FoldOut v-if="fault.detail" :label="t.common.details"><LongText :text="fault.detail" /></FoldOut>
+      <FoldOut v-if="fault.detail" :label="t.common.details" :unfolded="unfolded"><LongText :text="fault.detail" /></FoldOut>
       <div v-if="$slots.default" class="row wrap"><slot /></div>
     </div>
   </div>

@@ -2,8 +2,8 @@
 import { ArrowDown, ArrowRight } from '@element-plus/icons-vue'
 import { ref } from 'vue'
 
-defineProps<{ label: string }>()
-const open = ref(false)
+const props = defineProps<{ label: string; unfolded?: boolean }>()
+const open = ref(props.unfolded)
 </script>
 
 <template>

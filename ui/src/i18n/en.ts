@@ -47,7 +47,7 @@ export const en = {
     greeting: 'What can I help with?',
     intro: 'I can calculate, look through your work folder and write things up.',
     suggestions: [
-      { title: 'Calculate exactly', text: 'What is 7319 * 482?' },
+      { title: 'Calculate exactly', text: 'What is 13% of 12,860?' },
       { title: 'Look through files', text: 'Which files are in my work folder?' },
       { title: 'Check the date', text: 'What is the date today, and which day of the week is it?' },
       { title: 'Write it up', text: 'Write a short notice about Friday’s team meeting and save it as notice.txt.' },

@@ -45,7 +45,7 @@ export const zh: Catalogue = {
     greeting: '有什么可以帮你？',
     intro: '我可以帮你算数、查阅工作文件夹里的文件、起草文稿。',
     suggestions: [
-      { title: '精确计算', text: '7319 * 482 等于多少？' },
+      { title: '精确计算', text: '12,860 元的 13% 是多少？' },
       { title: '查阅文件', text: '我的工作文件夹里有哪些文件？' },
       { title: '查看日期', text: '今天是几月几日，星期几？' },
       { title: '起草文稿', text: '写一份周五部门例会的简短通知，保存为“通知.txt”。' },

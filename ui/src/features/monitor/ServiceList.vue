@@ -66,7 +66,7 @@ async function reload() {
             </p>
             <p class="hint">{{ skill.description }}</p>
           </div>
-          <FaultNote v-if="skill.error" :fault="skill.error" data-test="skill-fault" />
+          <FaultNote v-if="skill.error" :fault="skill.error" unfolded data-test="skill-fault" />
         </div>
         <p v-if="status.skills.length === 0" class="hint">{{ t.monitor.noSkills }}</p>
       </div>
