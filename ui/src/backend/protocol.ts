@@ -19,18 +19,29 @@ calls: Array<ToolCall>, has_more: boolean, };
 export type CallStatus = "pending" | "awaiting_approval" | "running" | "done" | "failed" | "denied" | "timed_out" | "cancelled" | "interrupted";
 
 /**
+ * Either text may be empty: something is only added, or only removed.
+ */
+export type Change = {
+/**
+ * A cell, a placeholder or a line number.
+ */
+place: string, before: string, after: string, };
+
+export type Chart = "bar" | "line" | "pie";
+
+/**
  * A run of a chat's turns with their records, each list oldest first.
  */
 export type Chat = { session: Session, turns: Array<Turn>, messages: Array<Message>, calls: Array<ToolCall>, has_earlier: boolean, };
 
-export type Code = "ollama_missing" | "ollama_stopped" | "needs_ollama" | "bad_address" | "server_unreachable" | "server_untrusted" | "not_a_model_server" | "key_refused" | "server_error" | "request_refused" | "stream_cut" | "stalled" | "no_model" | "model_missing" | "cloud_model" | "out_of_memory" | "download_failed" | "not_gguf" | "no_chat_format" | "empty_message" | "chat_busy" | "context_overflow" | "too_many_tools" | "empty_reply" | "step_limit" | "history_left_out" | "result_cut" | "partly_read" | "reply_cut" | "model_lacks_tools" | "cancelled" | "interrupted" | "unknown_tool" | "tool_off" | "bad_arguments" | "denied" | "nobody_to_ask" | "tool_timed_out" | "tool_failed" | "bad_expression" | "outside_workspace" | "in_data_folder" | "file_missing" | "file_appeared" | "not_a_file" | "bad_file_name" | "not_text" | "file_too_large" | "file_unusable" | "link_unusable" | "disk_full" | "program_missing" | "program_unusable" | "bad_mcp_file" | "bad_mcp_entry" | "mcp_stopped" | "mcp_slow" | "bad_skill" | "bad_settings" | "setting_overridden" | "newer_database" | "database_unusable" | "not_found" | "internal";
+export type Code = "ollama_missing" | "ollama_stopped" | "needs_ollama" | "bad_address" | "server_unreachable" | "server_untrusted" | "not_a_model_server" | "key_refused" | "server_error" | "request_refused" | "stream_cut" | "stalled" | "no_model" | "model_missing" | "cloud_model" | "out_of_memory" | "download_failed" | "not_gguf" | "no_chat_format" | "empty_message" | "chat_busy" | "context_overflow" | "too_many_tools" | "empty_reply" | "step_limit" | "history_left_out" | "result_cut" | "partly_read" | "pages_unread" | "partly_searched" | "reply_cut" | "model_lacks_tools" | "cancelled" | "interrupted" | "unknown_tool" | "tool_off" | "bad_arguments" | "denied" | "nobody_to_ask" | "tool_timed_out" | "tool_failed" | "bad_expression" | "outside_workspace" | "in_data_folder" | "file_missing" | "file_appeared" | "not_a_file" | "bad_file_name" | "cannot_write" | "file_open" | "file_changed" | "nothing_to_undo" | "scanned" | "password_protected" | "damaged" | "wrongly_named" | "read_as_other_kind" | "unsupported_kind" | "too_heavy" | "bad_query" | "notes_full" | "file_too_large" | "file_unusable" | "link_unusable" | "disk_full" | "program_missing" | "program_unusable" | "bad_mcp_file" | "bad_mcp_entry" | "mcp_stopped" | "mcp_slow" | "bad_skill" | "bad_settings" | "setting_overridden" | "newer_database" | "database_unusable" | "not_found" | "internal";
 
 /**
  * The user's answer to a request for approval.
  */
 export type Decision = "deny" | "once" | "chat" | "always";
 
-export type Event = { "type": "session_changed", session: Session, } | { "type": "session_deleted", session_id: string, } | { "type": "turn_started", turn: Turn, message: Message, replaces: number | null, } | { "type": "phase", session_id: string, turn_id: number, phase: Phase, since: number, } | { "type": "delta", session_id: string, turn_id: number, content: string, thinking: string, } | { "type": "message_added", message: Message, } | { "type": "call_changed", call: ToolCall, } | { "type": "notice", session_id: string, turn_id: number, notice: Fault, } | { "type": "turn_finished", turn: Turn, } | { "type": "status_changed", status: Status, } | { "type": "job_progress", job: string, stage: JobStage, done: number, total: number, };
+export type Event = { "type": "session_changed", session: Session, } | { "type": "session_deleted", session_id: string, } | { "type": "turn_started", turn: Turn, message: Message, replaces: number | null, } | { "type": "phase", session_id: string, turn_id: number, phase: Phase, since: number, } | { "type": "delta", session_id: string, turn_id: number, content: string, thinking: string, } | { "type": "message_added", message: Message, } | { "type": "call_changed", call: ToolCall, } | { "type": "notice", session_id: string, turn_id: number, notice: Fault, } | { "type": "turn_finished", turn: Turn, } | { "type": "status_changed", status: Status, } | { "type": "notes_changed" } | { "type": "job_progress", job: string, stage: JobStage, done: number, total: number, };
 
 export type Fault = { code: Code, message: Text,
 /**
@@ -38,7 +49,25 @@ export type Fault = { code: Code, message: Text,
  */
 detail: string | null, };
 
+/**
+ * Files that the user drags to the window, or picks. The window sends these, as `files`.
+ */
+export type FileEvent = { "type": "over" } | { "type": "left" } | { "type": "chosen", paths: Array<string>, };
+
 export type Folder = "data" | "skills" | "workspace";
+
+/**
+ * How far the search index has got with the user's folders.
+ */
+export type IndexStatus = { files: number, waiting: number,
+/**
+ * Scanned, protected or damaged files.
+ */
+unreadable: number,
+/**
+ * The embedding model that helps to rank, if there is one.
+ */
+model: string | null, };
 
 export type JobStage = "connecting" | "downloading" | "checking" | "copying" | "finishing";
 
@@ -52,7 +81,15 @@ export type McpServer = { name: string, service: Service, tools: number, };
  * A turn opens with one user message. Each step of the model adds an assistant message, whose
  * content is empty when the step only called tools.
  */
-export type Message = { id: number, session_id: string, turn_id: number, role: Role, content: string, thinking: string, created_at: number, };
+export type Message = { id: number, session_id: string, turn_id: number, role: Role, content: string, thinking: string,
+/**
+ * Whole paths. The chat's tools may use these files, wherever they are.
+ */
+attachments: Array<string>,
+/**
+ * What the model was told about the attachments.
+ */
+briefing: string, created_at: number, };
 
 export type Model = { name: string, bytes: number | null, uses_tools: boolean, };
 
@@ -75,7 +112,12 @@ suggested: Array<Suggestion>, memory_bytes: number, };
 /**
  * What only the window can do. The reply is the chosen path, if any.
  */
-export type NativeRequest = { "action": "pick_model_file" } | { "action": "pick_folder" } | { "action": "pick_export_file", name: string, } | { "action": "open_folder", folder: Folder, } | { "action": "open_link", url: string, };
+export type NativeRequest = { "action": "pick_model_file" } | { "action": "pick_folder" } | { "action": "pick_files" } | { "action": "pick_export_file", name: string, } | { "action": "open_file", session_id: string | null, path: string, } | { "action": "open_folder", folder: Folder, } | { "action": "open_link", url: string, };
+
+/**
+ * Something that the model is told in every chat.
+ */
+export type Note = { id: number, text: string, updated_at: number, };
 
 export type Overridden = {
 /**
@@ -83,15 +125,73 @@ export type Overridden = {
  */
 setting: string, variable: string, };
 
+/**
+ * One page, slide, sheet or section of a document.
+ */
+export type Passage = { position: Text,
+/**
+ * Markdown, or plain text.
+ */
+text: string,
+/**
+ * The text is only the start of the part.
+ */
+abridged: boolean,
+/**
+ * Counted from zero.
+ */
+part: number, parts: number, };
+
 export type Phase = "preparing" | "waiting" | "loading" | "reading" | "thinking" | "writing" | "calling" | "retrying";
+
+export type Progress = { done: number, total: number, };
 
 export type Provider = { "kind": "built_in" } | { "kind": "skill", name: string, } | { "kind": "mcp", name: string, };
 
-export type Reply = { "method": "get_status", "reply": Status } | { "method": "change_setting", "reply": null } | { "method": "list_sessions", "reply": Array<Session> } | { "method": "get_chat", "reply": Chat } | { "method": "rename_session", "reply": null } | { "method": "pin_session", "reply": null } | { "method": "delete_session", "reply": null } | { "method": "restore_session", "reply": null } | { "method": "export_session", "reply": null } | { "method": "send", "reply": Turn } | { "method": "stop", "reply": null } | { "method": "decide", "reply": null } | { "method": "warm", "reply": null } | { "method": "list_calls", "reply": CallPage } | { "method": "get_call", "reply": ToolCall } | { "method": "list_tools", "reply": Array<ToolInfo> } | { "method": "switch_tool", "reply": null } | { "method": "revoke_tool", "reply": null } | { "method": "list_models", "reply": Models } | { "method": "download_model", "reply": string } | { "method": "import_model", "reply": string } | { "method": "connect", "reply": null } | { "method": "cancel_job", "reply": null } | { "method": "restart_model_server", "reply": null } | { "method": "reload_mcp", "reply": null } | { "method": "get_log", "reply": string };
+export type QueryResult = { table: Table,
+/**
+ * Set when the first column holds labels and the others figures that read well as a chart.
+ */
+chart: Chart | null,
+/**
+ * What the figures are counted in, such as 万元.
+ */
+unit: string | null,
+/**
+ * What was computed, a line at a time: file, sheet, filter, rows used, rows left out and why.
+ */
+working: Array<Text>,
+/**
+ * Not set for SQL, whose rows cannot be told.
+ */
+rows_used: number | null, rows_left_out: number, };
 
-export type Request = { "method": "get_status", "params": Record<symbol, never> } | { "method": "change_setting", "params": { change: SettingChange, } } | { "method": "list_sessions", "params": { search: string | null, } } | { "method": "get_chat", "params": { session_id: string, before: number | null, } } | { "method": "rename_session", "params": { session_id: string, title: string, } } | { "method": "pin_session", "params": { session_id: string, pinned: boolean, } } | { "method": "delete_session", "params": { session_id: string, } } | { "method": "restore_session", "params": { session_id: string, } } | { "method": "export_session", "params": { session_id: string, path: string, } } | { "method": "send", "params": { session_id: string | null, text: string, replaces: number | null, } } | { "method": "stop", "params": { session_id: string, } } | { "method": "decide", "params": { call_id: number, decision: Decision, } } | { "method": "warm", "params": Record<symbol, never> } | { "method": "list_calls", "params": { filter: CallFilter, } } | { "method": "get_call", "params": { call_id: number, } } | { "method": "list_tools", "params": Record<symbol, never> } | { "method": "switch_tool", "params": { name: string, enabled: boolean, } } | { "method": "revoke_tool", "params": { name: string, } } | { "method": "list_models", "params": Record<symbol, never> } | { "method": "download_model", "params": { job: string, name: string, } } | { "method": "import_model", "params": { job: string, path: string, } } | { "method": "connect", "params": { job: string, address: string | null, key: string | null, } } | { "method": "cancel_job", "params": { job: string, } } | { "method": "restart_model_server", "params": Record<symbol, never> } | { "method": "reload_mcp", "params": { restart: string | null, } } | { "method": "get_log", "params": { mcp_server: string | null, } };
+export type Question = { text: Text,
+/**
+ * What will change in the file. A long list ends with a count of the rest.
+ */
+changes: Array<Change>,
+/**
+ * The answer cannot hold for the chat, or always.
+ */
+once_only: boolean, };
+
+export type Reply = { "method": "get_status", "reply": Status } | { "method": "change_setting", "reply": null } | { "method": "list_sessions", "reply": Array<Session> } | { "method": "get_chat", "reply": Chat } | { "method": "rename_session", "reply": null } | { "method": "pin_session", "reply": null } | { "method": "delete_session", "reply": null } | { "method": "restore_session", "reply": null } | { "method": "export_session", "reply": null } | { "method": "send", "reply": Turn } | { "method": "stop", "reply": null } | { "method": "decide", "reply": null } | { "method": "warm", "reply": null } | { "method": "keep_file", "reply": string } | { "method": "find_files", "reply": Array<string> } | { "method": "get_passage", "reply": Passage } | { "method": "get_rows", "reply": Table } | { "method": "save_table", "reply": null } | { "method": "save_picture", "reply": null } | { "method": "undo", "reply": null } | { "method": "list_notes", "reply": Array<Note> } | { "method": "save_note", "reply": null } | { "method": "delete_note", "reply": null } | { "method": "list_calls", "reply": CallPage } | { "method": "get_call", "reply": ToolCall } | { "method": "list_tools", "reply": Array<ToolInfo> } | { "method": "switch_tool", "reply": null } | { "method": "revoke_tool", "reply": null } | { "method": "list_models", "reply": Models } | { "method": "download_model", "reply": string } | { "method": "import_model", "reply": string } | { "method": "connect", "reply": null } | { "method": "cancel_job", "reply": null } | { "method": "restart_model_server", "reply": null } | { "method": "reload_mcp", "reply": null } | { "method": "get_log", "reply": string };
+
+export type Request = { "method": "get_status", "params": Record<symbol, never> } | { "method": "change_setting", "params": { change: SettingChange, } } | { "method": "list_sessions", "params": { search: string | null, } } | { "method": "get_chat", "params": { session_id: string, before: number | null, } } | { "method": "rename_session", "params": { session_id: string, title: string, } } | { "method": "pin_session", "params": { session_id: string, pinned: boolean, } } | { "method": "delete_session", "params": { session_id: string, } } | { "method": "restore_session", "params": { session_id: string, } } | { "method": "export_session", "params": { session_id: string, path: string, } } | { "method": "send", "params": { session_id: string | null, text: string, replaces: number | null, attachments: Array<string> | null, } } | { "method": "stop", "params": { session_id: string, } } | { "method": "decide", "params": { call_id: number, decision: Decision, } } | { "method": "warm", "params": Record<symbol, never> } | { "method": "keep_file", "params": { name: string, base64: string, } } | { "method": "find_files", "params": { text: string, } } | { "method": "get_passage", "params": { session_id: string | null, path: string, part: number, } } | { "method": "get_rows", "params": { call_id: number, rows: RowSet, offset: number, } } | { "method": "save_table", "params": { call_id: number, path: string, } } | { "method": "save_picture", "params": { path: string, base64: string, } } | { "method": "undo", "params": { call_id: number, } } | { "method": "list_notes", "params": Record<symbol, never> } | { "method": "save_note", "params": { id: number | null, text: string, } } | { "method": "delete_note", "params": { id: number, } } | { "method": "list_calls", "params": { filter: CallFilter, } } | { "method": "get_call", "params": { call_id: number, } } | { "method": "list_tools", "params": Record<symbol, never> } | { "method": "switch_tool", "params": { name: string, enabled: boolean, } } | { "method": "revoke_tool", "params": { name: string, } } | { "method": "list_models", "params": Record<symbol, never> } | { "method": "download_model", "params": { job: string, name: string, } } | { "method": "import_model", "params": { job: string, path: string, } } | { "method": "connect", "params": { job: string, address: string | null, key: string | null, } } | { "method": "cancel_job", "params": { job: string, } } | { "method": "restart_model_server", "params": Record<symbol, never> } | { "method": "reload_mcp", "params": { restart: string | null, } } | { "method": "get_log", "params": { mcp_server: string | null, } };
 
 export type Role = "user" | "assistant";
+
+/**
+ * The rows of a file behind a result. Each starts with its number in the sheet.
+ */
+export type RowSet = "used" | "left_out";
+
+export type Saved = { file: string, path: string,
+/**
+ * Undo then deletes the file.
+ */
+created: boolean, undone: boolean, };
 
 export type ServerKind = "own" | "ollama" | "open_ai";
 
@@ -105,7 +205,7 @@ export type Session = { id: string, title: string, pinned: boolean, created_at: 
  */
 snippet: string | null, };
 
-export type SettingChange = { "setting": "model", "value": string | null } | { "setting": "workspace", "value": string } | { "setting": "language", "value": Language | null } | { "setting": "theme", "value": Theme | null };
+export type SettingChange = { "setting": "model", "value": string | null } | { "setting": "workspace", "value": string } | { "setting": "folders", "value": Array<string> } | { "setting": "language", "value": Language | null } | { "setting": "theme", "value": Theme | null };
 
 export type Settings = {
 /**
@@ -116,6 +216,10 @@ model: string | null,
  * Not set: Deskhand runs Ollama itself.
  */
 server: string | null, has_key: boolean, workspace: string,
+/**
+ * Other folders that tools may use.
+ */
+folders: Array<string>,
 /**
  * Not set: follows the system.
  */
@@ -136,7 +240,15 @@ export type SkillKind = "instructions" | "script";
 /**
  * What a result rests on: a part of a file, or the working of a sum.
  */
-export type Source = { file: string | null, detail: Text, };
+export type Source = { file: string | null, detail: Text,
+/**
+ * The file's whole path, and the place in it, for `get_passage`.
+ */
+path: string | null, part: number | null,
+/**
+ * Words to point out in that part.
+ */
+quote: string | null, };
 
 export type Status = { settings: Settings,
 /**
@@ -150,13 +262,23 @@ language: Language, data_folder: string, version: string, model_server: ModelSer
 /**
  * Why `mcp.json` could not be read.
  */
-mcp_error: Fault | null, skills: Array<Skill>, };
+mcp_error: Fault | null, skills: Array<Skill>, index: IndexStatus, };
 
 export type Suggestion = { name: string, title: string, note: Text, bytes: number, fits: boolean,
 /**
  * Set on exactly one: the best for this PC's memory.
  */
 recommended: boolean, };
+
+export type Table = { columns: Array<string>,
+/**
+ * Each cell is null, a number or text.
+ */
+rows: Array<Array<JsonValue>>,
+/**
+ * How many rows there are in all, of which `rows` may be only some.
+ */
+total: number, };
 
 export type Text = { en: string, zh: string, };
 
@@ -182,7 +304,11 @@ summary: Text | null, status: CallStatus,
 /**
  * What the user was asked, if anything.
  */
-question: Text | null, result: string | null,
+question: Question | null,
+/**
+ * How far a long call has got. It is not stored.
+ */
+progress: Progress | null, result: string | null,
 /**
  * What the model was given, where that is shorter than `result`.
  */
@@ -194,7 +320,11 @@ log: string | null,
 /**
  * The three fields above are cut short here; `get_call` has them whole.
  */
-abridged: boolean, error: Fault | null, sources: Array<Source>, created_at: number,
+abridged: boolean, error: Fault | null, sources: Array<Source>, query: QueryResult | null,
+/**
+ * The file that the call created or changed.
+ */
+saved: Saved | null, created_at: number,
 /**
  * When it began to run, after any approval.
  */

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Fault, Text};
+use crate::{Fault, QueryResult, Text};
 
 wire! {
     pub struct ToolInfo {
@@ -40,7 +40,9 @@ wire! {
         pub summary: Option<Text>,
         pub status: CallStatus,
         /// What the user was asked, if anything.
-        pub question: Option<Text>,
+        pub question: Option<Question>,
+        /// How far a long call has got. It is not stored.
+        pub progress: Option<Progress>,
         pub result: Option<String>,
         /// What the model was given, where that is shorter than `result`.
         pub result_for_model: Option<String>,
@@ -50,6 +52,9 @@ wire! {
         pub abridged: bool,
         pub error: Option<Fault>,
         pub sources: Vec<Source>,
+        pub query: Option<QueryResult>,
+        /// The file that the call created or changed.
+        pub saved: Option<Saved>,
         pub created_at: i64,
         /// When it began to run, after any approval.
         pub started_at: Option<i64>,
@@ -73,6 +78,53 @@ wire! {
     pub struct Source {
         pub file: Option<String>,
         pub detail: Text,
+        /// The file's whole path, and the place in it, for `get_passage`.
+        pub path: Option<String>,
+        pub part: Option<u32>,
+        /// Words to point out in that part.
+        pub quote: Option<String>,
+    }
+
+    /// One page, slide, sheet or section of a document.
+    pub struct Passage {
+        pub position: Text,
+        /// Markdown, or plain text.
+        pub text: String,
+        /// The text is only the start of the part.
+        pub abridged: bool,
+        /// Counted from zero.
+        pub part: u32,
+        pub parts: u32,
+    }
+
+    pub struct Question {
+        pub text: Text,
+        /// What will change in the file. A long list ends with a count of the rest.
+        pub changes: Vec<Change>,
+        /// The answer cannot hold for the chat, or always.
+        pub once_only: bool,
+    }
+
+    /// Either text may be empty: something is only added, or only removed.
+    pub struct Change {
+        /// A cell, a placeholder or a line number.
+        pub place: String,
+        pub before: String,
+        pub after: String,
+    }
+
+    #[derive(Copy, Eq)]
+    pub struct Progress {
+        pub done: u32,
+        pub total: u32,
+    }
+
+    pub struct Saved {
+        pub file: String,
+        pub path: String,
+        /// Undo then deletes the file.
+        pub created: bool,
+        pub undone: bool,
     }
 
     /// The user's answer to a request for approval.
@@ -98,5 +150,18 @@ wire! {
         /// Newest first.
         pub calls: Vec<ToolCall>,
         pub has_more: bool,
+    }
+}
+
+impl Source {
+    /// A source that is no file.
+    pub fn working(detail: Text) -> Self {
+        Self { file: None, detail, path: None, part: None, quote: None }
+    }
+}
+
+impl From<Text> for Question {
+    fn from(text: Text) -> Self {
+        Self { text, changes: Vec::new(), once_only: false }
     }
 }

@@ -48,6 +48,10 @@ wire! {
         pub role: Role,
         pub content: String,
         pub thinking: String,
+        /// Whole paths. The chat's tools may use these files, wherever they are.
+        pub attachments: Vec<String>,
+        /// What the model was told about the attachments.
+        pub briefing: String,
         pub created_at: i64,
     }
 
@@ -91,6 +95,13 @@ wire! {
         pub load_ms: Option<u64>,
         pub read_ms: Option<u64>,
         pub write_ms: Option<u64>,
+    }
+
+    /// Something that the model is told in every chat.
+    pub struct Note {
+        pub id: i64,
+        pub text: String,
+        pub updated_at: i64,
     }
 
     /// Everything recorded for a chat, superseded turns and whole results included.

@@ -22,8 +22,17 @@ wire! {
         /// Sent exactly once for every started turn.
         TurnFinished { turn: Turn },
         StatusChanged { status: Status },
+        NotesChanged,
         /// Bytes done of the total, which is zero when unknown.
         JobProgress { job: String, stage: JobStage, done: u64, total: u64 },
+    }
+
+    /// Files that the user drags to the window, or picks. The window sends these, as `files`.
+    #[serde(tag = "type")]
+    pub enum FileEvent {
+        Over,
+        Left,
+        Chosen { paths: Vec<String> },
     }
 
     #[derive(Copy, Eq)]

@@ -143,9 +143,15 @@ faults! {
     ResultCut result_cut(tool)
         "The result of {tool} was too long, so the model saw only its start. Ask for a smaller part to see the rest."
         "{tool} 的结果太长，模型只看到了开头部分。如需其余内容，请缩小范围再问。"
-    PartlyRead partly_read(path, first, last, total)
-        "The model was given only lines {first}–{last} of the {total} in {path}. Ask it to read on, or to search the file."
-        "模型只读到了 {path} 的第 {first}–{last} 行（共 {total} 行）。可以让它继续读，或在文件中搜索。"
+    PartlyRead partly_read(path, part)
+        "The model was given only a part of {path}: {part}. Ask it to read on, or to summarise the whole file."
+        "模型只读到了 {path} 的一部分：{part}。可以让它继续读，或总结整个文件。"
+    PagesUnread pages_unread(path, pages)
+        "Page(s) {pages} of {path} are pictures, so their text was not read. Check them yourself."
+        "{path} 的第 {pages} 页是图片，其中的文字未被读取。请自行查看。"
+    PartlySearched partly_searched(count)
+        "{count} file(s) had not been indexed yet and were not searched. Ask again in a while."
+        "有 {count} 个文件尚未建立索引，因此没有被搜索。请稍后再问。"
     ReplyCut reply_cut()
         "The answer reached the model's length limit and is not complete. Ask it to continue."
         "回答达到了模型的长度上限，内容不完整。可以让它继续。"
@@ -187,8 +193,8 @@ faults! {
 
     // Files.
     OutsideWorkspace outside_workspace(path)
-        "{path} is outside the work folder. Copy it into the work folder first."
-        "{path} 不在工作文件夹内。请先把它复制到工作文件夹。"
+        "{path} is outside the folders that may be used. Attach it, or add its folder in Settings."
+        "{path} 不在允许使用的文件夹内。请将它添加为附件，或在设置中添加它所在的文件夹。"
     InDataFolder in_data_folder(path)
         "{path} is in Deskhand's own data folder, which tools may not touch. Use another folder."
         "{path} 位于 Deskhand 自己的数据文件夹中，工具不能访问。请使用其他文件夹。"
@@ -204,9 +210,45 @@ faults! {
     BadFileName bad_file_name(path)
         "“{path}” cannot be a file name. Leave out < > : \" | ? * and names such as CON or NUL."
         "“{path}”不能用作文件名。请不要使用 < > : \" | ? * 以及 CON、NUL 等名称。"
-    NotText not_text(path)
-        "{path} is not a plain text file. Use a format such as .txt, .md or .csv."
-        "{path} 不是纯文本文件。请使用 .txt、.md 或 .csv 等格式。"
+    CannotWrite cannot_write(path)
+        "Files like {path} cannot be written this way. Use .docx, .xlsx, .csv, .md, .txt or .eml."
+        "无法以这种方式写入 {path} 这类文件。请使用 .docx、.xlsx、.csv、.md、.txt 或 .eml。"
+    FileOpen file_open(path)
+        "{path} is open in Excel, Word or another program, so it was not changed. Close it there and try again."
+        "{path} 正在 Excel、Word 或其他程序中打开，因此未作改动。请先关闭它，然后重试。"
+    FileChanged file_changed(path)
+        "{path} has been changed since, so it was left as it is. Ask again to work on it as it is now."
+        "{path} 此后已被改动，因此保持原样。如需处理现在的内容，请重新提出要求。"
+    NothingToUndo nothing_to_undo()
+        "There is no change to undo."
+        "没有可以撤销的改动。"
+    Scanned scanned(path)
+        "{path} is scanned: its pages are pictures, with no text to read. Use the original, or have its text recognised (OCR) first."
+        "{path} 是扫描件，页面都是图片，没有可读取的文字。请使用原始文件，或先做文字识别（OCR）。"
+    PasswordProtected password_protected(path)
+        "{path} is password-protected. Open it, save a copy without the password, and use that."
+        "{path} 有密码保护。请打开它，另存一份不带密码的副本后再使用。"
+    Damaged damaged(path)
+        "{path} is damaged and cannot be read. Open it in its own program and save it again, or get a new copy."
+        "{path} 已损坏，无法读取。请用原程序打开并重新保存，或重新获取一份。"
+    WronglyNamed wrongly_named(path)
+        "{path} is wrongly named: it is not the kind of file that its extension says. Get the real document, or correct its extension."
+        "{path} 的名称有误：它的实际类型与扩展名不符。请获取真正的文档，或更正扩展名。"
+    ReadAsOtherKind read_as_other_kind(path, kind)
+        "{path} is wrongly named: it is really {kind}, and was read as that. Correct its extension."
+        "{path} 的扩展名有误：它实际上是 {kind} 文件，已按该类型读取。请更正扩展名。"
+    UnsupportedKind unsupported_kind(path)
+        "{path} is not a kind of file that can be read. Save it as PDF, Word, Excel, PowerPoint or text."
+        "无法读取 {path} 这类文件。请将它另存为 PDF、Word、Excel、PowerPoint 或文本。"
+    TooHeavy too_heavy(path)
+        "{path} takes too much time or memory to read, so it was given up. It may be damaged; save it again, or split it."
+        "读取 {path} 所需的时间或内存过多，已放弃。文件可能已损坏，请重新保存或拆分。"
+    BadQuery bad_query(path)
+        "This cannot be computed from {path} as asked."
+        "无法按此要求对 {path} 进行计算。"
+    NotesFull notes_full()
+        "The notes are full. Shorten or delete some on the Notes page."
+        "备忘已满。请在“备忘”页面删减一些。"
     FileTooLarge file_too_large(path, megabytes)
         "{path} is larger than {megabytes} MB. Split it into smaller files."
         "{path} 超过 {megabytes} MB。请把它拆分成较小的文件。"

@@ -20,6 +20,7 @@ mod event;
 mod fault;
 mod request;
 mod status;
+mod table;
 mod text;
 
 pub use call::*;
@@ -28,4 +29,5 @@ pub use event::*;
 pub use fault::*;
 pub use request::*;
 pub use status::*;
+pub use table::*;
 pub use text::*;

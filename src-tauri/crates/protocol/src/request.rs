@@ -40,11 +40,30 @@ requests! {
 
     /// Stores the message and starts a turn, in a new chat when none is given. Retry and
     /// edit-and-resend name the turn that this one replaces.
-    Send { session_id: Option<String>, text: String, replaces: Option<i64> } -> Turn;
+    Send { session_id: Option<String>, text: String, replaces: Option<i64>, attachments: Option<Vec<String>> } -> Turn;
     Stop { session_id: String } -> ();
     Decide { call_id: i64, decision: Decision } -> ();
     /// Lets the model load and read its instructions while the user types. Cheap to repeat.
     Warm {} -> ();
+
+    /// Keeps a pasted file in the work folder, and gives its path.
+    KeepFile { name: String, base64: String } -> String;
+    /// Whole paths of the user's files whose names hold the text, the best first.
+    FindFiles { text: String } -> Vec<String>;
+    /// For a file that the chat's tools may read.
+    GetPassage { session_id: Option<String>, path: String, part: u32 } -> Passage;
+    /// A page of rows. It fails if the file has changed since the call.
+    GetRows { call_id: i64, rows: RowSet, offset: u64 } -> Table;
+    /// Saves the whole result of a query, as CSV when the path ends so, and otherwise as XLSX.
+    SaveTable { call_id: i64, path: String } -> ();
+    SavePicture { path: String, base64: String } -> ();
+    /// Takes back what a call did to a file, unless the file has changed since.
+    Undo { call_id: i64 } -> ();
+
+    ListNotes {} -> Vec<Note>;
+    /// Without an id, adds one.
+    SaveNote { id: Option<i64>, text: String } -> ();
+    DeleteNote { id: i64 } -> ();
 
     ListCalls { filter: CallFilter } -> CallPage;
     GetCall { call_id: i64 } -> Box<ToolCall>;
@@ -77,7 +96,13 @@ wire! {
     pub enum NativeRequest {
         PickModelFile,
         PickFolder,
+        /// The files come as a `files` event, as dropped ones do.
+        PickFiles,
+        /// The name's extension decides which kinds are offered: `md` (or JSON), `xlsx` (or CSV), `png`.
         PickExportFile { name: String },
+        /// Opens a document that the chat's tools may read in its own program. Any other file is
+        /// shown in the file manager.
+        OpenFile { session_id: Option<String>, path: String },
         /// Shows a folder in the file manager. It works even when the engine could not open.
         OpenFolder { folder: Folder },
         /// Opens an `http`, `https` or `mailto` address in the system's program for it.

@@ -16,6 +16,18 @@ wire! {
         /// Why `mcp.json` could not be read.
         pub mcp_error: Option<Fault>,
         pub skills: Vec<Skill>,
+        pub index: IndexStatus,
+    }
+
+    /// How far the search index has got with the user's folders.
+    #[derive(Default)]
+    pub struct IndexStatus {
+        pub files: u32,
+        pub waiting: u32,
+        /// Scanned, protected or damaged files.
+        pub unreadable: u32,
+        /// The embedding model that helps to rank, if there is one.
+        pub model: Option<String>,
     }
 
     pub struct Settings {
@@ -25,6 +37,8 @@ wire! {
         pub server: Option<String>,
         pub has_key: bool,
         pub workspace: String,
+        /// Other folders that tools may use.
+        pub folders: Vec<String>,
         /// Not set: follows the system.
         pub language: Option<Language>,
         /// Not set: follows the system.
@@ -47,6 +61,7 @@ wire! {
     pub enum SettingChange {
         Model(Option<String>),
         Workspace(String),
+        Folders(Vec<String>),
         Language(Option<Language>),
         Theme(Option<Theme>),
     }

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::{env, fs};
 
-use deskhand_protocol::{Event, NativeRequest, Reply, Request};
+use deskhand_protocol::{Event, FileEvent, NativeRequest, Reply, Request};
 use ts_rs::{Config, TS, TypeVisitor};
 
 struct Declarations {
@@ -29,6 +29,7 @@ fn typescript_matches_the_rust() {
     all.visit::<Request>();
     all.visit::<Reply>();
     all.visit::<Event>();
+    all.visit::<FileEvent>();
     all.visit::<NativeRequest>();
     let body = all.found.into_values().collect::<Vec<_>>().join("\n").replace(" \n", "\n");
     let wanted = format!("// Generated from src-tauri/crates/protocol. Do not edit.\n\n{body}");
