@@ -1,34 +1,28 @@
 import assert from 'node:assert/strict'
+import { createReadStream } from 'node:fs'
 import { test } from 'node:test'
 
 import { freePort, Pc, until } from '../driver/pc.js'
 
-/** SmolLM3's own template does not show its earlier calls, so llama-server offers it no tools. */
-const TEMPLATE = `<|im_start|>system
-Reasoning Mode: /no_think
-{{ messages[0].content if messages[0].role == 'system' }}
-{% if tools %}
-Tools:
-{% for tool in tools %}{{ tool | tojson }}
-{% endfor %}
-To use one, write <tool_call>
-{"name": "its name", "arguments": {}}
-</tool_call>
-{% endif %}<|im_end|>
-{% for message in messages if message.role != 'system' %}
-<|im_start|>{{ 'assistant' if message.role == 'assistant' else 'user' }}
-{{ message.content or '' }}{% for call in message.tool_calls or [] %}<tool_call>
+/** llama-server can parse calls only if the template shows earlier ones, which SmolLM3's does not. */
+const CONTENT = 'set content = message.content if message.content is string else ""'
+const WITH_CALLS = `set content -%}{{ message.content or '' }}{% for call in message.tool_calls or [] %}<tool_call>
 {"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}
-</tool_call>{% endfor %}<|im_end|>
-{% endfor %}
-{% if add_generation_prompt %}<|im_start|>assistant
-{% endif %}`
+</tool_call>{% endfor %}{%- endset`
+
+/** The template is a string in the file's header, after its key, its type and its length. */
+async function templateOf(gguf) {
+  const [header] = await createReadStream(gguf, { end: 2 ** 25, highWaterMark: 2 ** 26 }).toArray()
+  const key = 'tokenizer.chat_template'
+  const start = header.indexOf(key) + key.length + 12
+  return header.toString('utf8', start, start + header.readUInt32LE(start - 8))
+}
 
 test('a real model, behind llama-server and its key', async (t) => {
   const port = await freePort()
   const pc = new Pc(t, { DESKHAND_SERVER: `http://127.0.0.1:${port}/v1`, DESKHAND_API_KEY: 'sk-real' })
-  pc.write('chat.jinja', TEMPLATE)
-  const options = ['--port', port, '--ctx-size', 2048, '--parallel', 1, '--api-key', 'sk-real', '--jinja', '--chat-template-file', pc.path('chat.jinja')]
+  pc.write('chat.jinja', (await templateOf(process.env.DESKHAND_TEST_GGUF)).replace(CONTENT, WITH_CALLS))
+  const options = ['--port', port, '--ctx-size', 2048, '--parallel', 1, '--api-key', 'sk-real', '--reasoning', 'off', '--chat-template-file', pc.path('chat.jinja')]
   pc.start([process.env.DESKHAND_TEST_LLAMA_SERVER, '--model', process.env.DESKHAND_TEST_GGUF, ...options.map(String)])
   await until('it has loaded', async () => (await fetch(`http://127.0.0.1:${port}/health`)).ok, 300)
 

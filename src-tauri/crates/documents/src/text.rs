@@ -1,7 +1,7 @@
 //! The one place where bytes become text.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, WINDOWS_1252};
 
 /// Decodes UTF-8, UTF-16 with a byte-order mark, and legacy encodings such as GBK.
 pub fn decode(bytes: &[u8]) -> String {
@@ -20,14 +20,15 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    // A few GBK characters also read as Korean or Japanese. Naming Singapore as the region settles
-    // such ties for Chinese, and unlike China it leaves room for Big5.
-    detector.guess(Some(b"sg"), Utf8Detection::Allow)
+    // A few GBK characters also read as Korean or as EUC-JP. Naming Singapore as the region settles
+    // such ties for Chinese and leaves room for Big5, but it would rule out these two as well.
+    let is_distinct = [SHIFT_JIS, WINDOWS_1252].contains(&detector.guess(None, Utf8Detection::Allow));
+    detector.guess((!is_distinct).then_some(b"sg"), Utf8Detection::Allow)
 }
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{BIG5, GBK, WINDOWS_1252};
+    use encoding_rs::{BIG5, GBK};
 
     use super::*;
 
@@ -35,7 +36,9 @@ mod tests {
     fn text_reads_the_same_however_it_was_saved() {
         for (text, encoding) in [
             ("姓名,金额\n张三,120\n", GBK),
-            ("错误", GBK),
+            ("你好", GBK),
+            ("売上の合計を計算してください", SHIFT_JIS),
+            ("name\nMüller\n", WINDOWS_1252),
             ("系统找不到指定的路径。", GBK),
             ("本公司員工請假辦法，自即日起實施。", BIG5),
             ("Café Müller, Zürich: 12 €", WINDOWS_1252),

@@ -16,7 +16,7 @@ const TOOL: [&str; 2] = ["QQtool1QQ", "QQtool2QQ"];
 const RESULT: [&str; 2] = ["QQresult1QQ", "QQresult2QQ"];
 
 /// For a model whose own template has no tools. Most have met this form in training.
-const TOOL_PROMPT: &str = "\n\nYou can call these tools:\n<tools>\n{{ range .Tools }}{{ .Function }}\n{{ end }}</tools>\n\
+const TOOL_PROMPT: &str = "\n\nYou can call these tools:\n<tools>\n{{ range .Tools }}{{ json .Function }}\n{{ end }}</tools>\n\
     To call one, reply with only:\n<tool_call>\n{\"name\": \"its name\", \"arguments\": {\"parameter\": \"value\"}}\n</tool_call>\n\
     When you have its result, or need no tool, answer in plain text.";
 
@@ -187,9 +187,9 @@ fn probe_tool_list(jinja: &Jinja, turns: &Turns) -> Option<String> {
     let [before, between, after] = cut(head, &[first, object_around(head, TOOL[1])?])?.try_into().ok()?;
     let [before, between, after] = [before, between, after].map(go_text);
     let tool = if first.contains("function") {
-        r#"{"type": "function", "function": {{ $tool.Function }}}"#
+        r#"{"type": "function", "function": {{ json $tool.Function }}}"#
     } else {
-        "{{ $tool.Function }}"
+        "{{ json $tool.Function }}"
     };
     Some(
         [
