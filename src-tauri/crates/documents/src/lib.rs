@@ -2,6 +2,8 @@
 
 pub mod csv;
 mod error;
+pub mod kind;
+pub mod read;
 pub mod text;
 
 pub use error::{Error, Result, UNPACKED_BYTES};
