@@ -1,27 +1,70 @@
 //! CSV that a spreadsheet opens as it was meant.
 
-use std::borrow::Cow;
-
-/// Characters that Excel may take as the end of a cell, depending on the PC's region.
-const SEPARATORS: [char; 5] = [',', ';', '\t', '\n', '\r'];
+/// Excel ends a cell at one of these, depending on the PC's region and the file's name.
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
 /// Puts an apostrophe before each cell that Excel would run as a formula, and a byte-order mark
 /// before text that it would otherwise misread. Every other byte stays as it is.
 pub fn for_excel(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}');
     let mark = if text.is_ascii() { "" } else { "\u{feff}" };
-    std::iter::once(Cow::from(mark)).chain(text.split_inclusive(SEPARATORS).map(defuse)).collect()
+    format!("{mark}{}", defuse(text, formula_starts(text)))
 }
 
-fn defuse(cell: &str) -> Cow<'_, str> {
-    let body = cell.trim_start_matches(['"', ' ']);
-    let runs = match body.chars().next() {
+/// Puts an apostrophe at each of the ascending offsets.
+pub(crate) fn defuse(text: &str, starts: impl IntoIterator<Item = usize>) -> String {
+    let (mut safe, mut done) = (String::new(), 0);
+    for start in starts {
+        safe.extend([&text[done..start], "'"]);
+        done = start;
+    }
+    safe + &text[done..]
+}
+
+/// The offsets at which a formula starts under any of the delimiters, in ascending order. A cell
+/// that is quoted for one delimiter may lie open under another.
+pub(crate) fn formula_starts(text: &str) -> Vec<usize> {
+    let mut starts = Vec::new();
+    for delimiter in DELIMITERS {
+        let mut at = 0;
+        while at < text.len() {
+            let end = at + cell_length(&text[at..], delimiter);
+            let body = text[at..end].trim_start_matches(['"', ' ']);
+            if runs(body) {
+                starts.push(end - body.len());
+            }
+            at = end + 1;
+        }
+    }
+    starts.sort_unstable();
+    starts.dedup();
+    starts
+}
+
+fn cell_length(text: &str, delimiter: char) -> usize {
+    let (mut quoted, mut may_open) = (false, true);
+    for (at, c) in text.char_indices() {
+        match c {
+            '"' if may_open => quoted = !quoted,
+            _ if quoted => {}
+            _ if [delimiter, '\n', '\r'].contains(&c) => return at,
+            _ => may_open = false,
+        }
+    }
+    text.len()
+}
+
+fn runs(cell: &str) -> bool {
+    match cell.chars().next() {
         Some('=' | '@') => true,
-        // A signed amount or a telephone number calls nothing.
-        Some('+' | '-') => body.contains(['(', '|', '!']) && body.contains(char::is_alphabetic),
+        // A signed amount or a telephone number calls nothing, whatever its neighbours hold.
+        Some('+' | '-') => {
+            let head = cell.split(DELIMITERS).next().unwrap_or(cell);
+            let reach = if head.contains('"') || cell.contains('|') { cell } else { head };
+            reach.contains(['(', '|', '!']) && reach.contains(char::is_alphabetic)
+        }
         _ => false,
-    };
-    if runs { format!("{}'{body}", &cell[..cell.len() - body.len()]).into() } else { cell.into() }
+    }
 }
 
 #[cfg(test)]
@@ -39,6 +82,14 @@ mod tests {
             written,
             "'=1+1,-5.20,+86 138,\"'=HYPERLINK(\"\"x\"\")\"\n'-2+cmd|' /C calc'!A0;'@SUM(A1)"
         );
+    }
+
+    #[test]
+    fn quoted_text_is_touched_only_where_some_region_would_run_it() {
+        for safe in ["a,\"ask Li, @Wang\"", "\"x;=1\n=2\",b", "-5,Refund (May)"] {
+            assert_eq!(for_excel(safe), safe);
+        }
+        assert_eq!(for_excel("a,\"x;=1\""), "a,\"x;'=1\"");
     }
 
     #[test]

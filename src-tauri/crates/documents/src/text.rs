@@ -13,9 +13,12 @@ pub fn decode_plain(bytes: &[u8]) -> Option<String> {
     Some(decode(bytes)).filter(|text| !text.contains('\0') && !text.starts_with("%PDF-"))
 }
 
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    if let Some((marked, _)) = Encoding::for_bom(bytes) {
+        return marked;
+    }
     // The detector would say the same, a hundred times more slowly.
-    if str::from_utf8(bytes).is_ok() {
+    if str::from_utf8(bytes).is_ok() || is_flawed_utf8(bytes) {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -23,6 +26,17 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     // A few GBK characters also read as Korean or Japanese. Naming Singapore as the region settles
     // such ties for Chinese, and unlike China it leaves room for Big5.
     detector.guess(Some(b"sg"), Utf8Detection::Allow)
+}
+
+/// One stray byte makes the detector rule out UTF-8, though legacy text seldom forms its longer
+/// sequences by chance.
+fn is_flawed_utf8(bytes: &[u8]) -> bool {
+    let (mut long, mut flaws) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        long += chunk.valid().bytes().filter(|&byte| byte >= 0xe0).count();
+        flaws += usize::from(!chunk.invalid().is_empty());
+    }
+    long >= 4 * flaws
 }
 
 #[cfg(test)]
