@@ -17,14 +17,26 @@ pub enum Error {
     Unsupported,
     /// It would unpack to more than [`UNPACKED_BYTES`].
     UnpacksTooLarge,
+    /// It is larger than [`FILE_BYTES`].
+    TooLarge,
+    TooManyCells,
+    /// The system would not give its bytes.
+    Unreadable(String),
+    /// The copy of its tables could not be kept.
+    Storage(String),
     /// What was asked does not fit the file. The text says how to ask instead.
     Unfit(String),
 }
 
+pub const FILE_BYTES: u64 = 300 << 20;
 /// The most that one compressed file may unpack to.
 pub const UNPACKED_BYTES: u64 = 2 << 30;
 
 impl Error {
+    pub(crate) fn storage(cause: impl ToString) -> Self {
+        Self::Storage(cause.to_string())
+    }
+
     pub(crate) fn damaged(cause: impl ToString) -> Self {
         Self::Damaged(cause.to_string())
     }

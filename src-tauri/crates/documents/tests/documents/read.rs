@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use deskhand_documents::{Error, kind};
+use deskhand_documents::{Error, open};
 use serde_json::Value;
-
-use crate::build::{open, text_of};
 
 #[test]
 fn shared_documents_give_their_text_or_refusal() {
@@ -18,24 +16,22 @@ fn shared_documents_give_their_text_or_refusal() {
     };
     for case in serde_json::from_slice::<Vec<Value>>(&expected).unwrap() {
         let name = case["file"].as_str().unwrap();
-        let bytes = fs::read(folder.join(name)).unwrap();
+        let opened = open(&folder.join(name));
         if let Some(reason) = case["must_refuse"].as_str() {
-            let refusal =
-                if reason.starts_with("scanned") { Error::Scanned } else { Error::PasswordProtected };
-            assert_eq!(open(name, &bytes), Err(refusal), "{name}");
+            let refusal = if reason.starts_with("scanned") { Error::Scanned } else { Error::PasswordProtected };
+            assert_eq!(opened.err(), Some(refusal), "{name}");
             continue;
         }
-        let detected = kind::detect(name, &bytes).unwrap();
-        assert!(!detected.misnamed, "{name}");
-        if detected.kind.is_table() {
-            continue;
-        }
-        let text = text_of(name, &bytes).split_whitespace().collect::<Vec<_>>().join(" ");
+        let opened = opened.unwrap();
+        assert!(!opened.detected.misnamed, "{name}");
+        let text = opened.text().split_whitespace().collect::<Vec<_>>().join(" ");
         for wanted in case["must_contain"].as_array().unwrap() {
             assert!(text.contains(wanted.as_str().unwrap()), "{name} lacks {wanted}: {text}");
         }
-        if !name.ends_with(".txt") {
-            let cut = open(name, &bytes[..bytes.len() * 2 / 3]);
+        if !name.ends_with(".txt") && !name.ends_with(".csv") {
+            let (bytes, scratch) = (fs::read(folder.join(name)).unwrap(), tempfile::tempdir().unwrap());
+            fs::write(scratch.path().join(name), &bytes[..bytes.len() * 2 / 3]).unwrap();
+            let cut = open(&scratch.path().join(name));
             assert!(matches!(cut, Err(Error::Damaged(_))), "{name}, cut short, gave {cut:?}");
         }
     }

@@ -1,9 +1,10 @@
-//! The tools for text files, which reach the work folder and nothing else.
+//! The tools that read and write files.
 
+pub mod edit;
+pub mod email;
 pub mod list;
 pub mod read;
-pub mod search;
-mod workspace;
+pub mod save;
+pub mod summarise;
+pub mod template;
 pub mod write;
-
-pub use workspace::Workspace;

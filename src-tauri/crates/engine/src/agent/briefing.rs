@@ -1,0 +1,46 @@
+//! Tells the model what the attached files are, so that its first call can be the right one.
+
+use deskhand_documents::query::{Ask, Query, Show};
+use deskhand_documents::read::Position;
+use deskhand_protocol::{Code, Fault, Message};
+
+use crate::documents::{Reader, wording, working};
+use crate::engine::Core;
+use crate::reach::Place;
+use crate::{Result, tokens};
+
+const TOKENS_A_FILE: usize = 500;
+const TABLES: [&str; 11] = ["xlsx", "xlsm", "xlsb", "xls", "et", "ods", "csv", "tsv", "db", "sqlite", "sqlite3"];
+
+/// A line for each attachment, and what the user should know about them.
+pub async fn brief(core: &Core, message: &Message) -> Result<(String, Vec<Fault>)> {
+    let reach = core.reach(Some(&message.session_id)).await?;
+    let (mut briefing, mut notices) = (String::new(), Vec::new());
+    for path in &message.attachments {
+        let file = reach.resolve(path)?;
+        let about = describe(core, &file, &mut notices).await.unwrap_or_else(|fault| {
+            notices.push(fault.clone());
+            fault.message.en
+        });
+        briefing += &format!("\n[Attached {}: {}]", file.shown, tokens::shorten(&about, TOKENS_A_FILE).unwrap_or(about));
+    }
+    Ok((briefing, notices))
+}
+
+async fn describe(core: &Core, file: &Place, notices: &mut Vec<Fault>) -> Result<String> {
+    if TABLES.contains(&&*file.extension()) {
+        let (files, cache) = (vec![file.real.clone()], core.config.tables_folder());
+        let query = Query { files, cache, ask: Ask::Describe, show: Show::Result, offset: 0, limit: 0 };
+        match Reader::new(&core.config).query(query, &file.shown).await {
+            Err(fault) if fault.code == Code::Unfit => {}
+            answer => return Ok(answer?.tables.iter().map(|used| working::outline(&used.shape)).collect::<Vec<_>>().join("\n")),
+        }
+    }
+    let opened = core.recent.open(file, &core.config).await?;
+    notices.extend(wording::notices(&file.shown, &opened));
+    Ok(match opened.document.parts.last().map(|part| &part.position) {
+        Some(Position::Page(count)) => format!("{count} pages"),
+        Some(Position::Slide(count)) => format!("{count} slides"),
+        _ => "a document".into(),
+    })
+}

@@ -1,0 +1,84 @@
+//! What the window asks about the user's files: attaching them, naming them, and showing a source.
+
+use std::path::{Path, PathBuf};
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use deskhand_documents::file_name;
+use deskhand_protocol::{Fault, Passage};
+
+use crate::documents::wording;
+use crate::engine::Core;
+use crate::reach::Reach;
+use crate::tools::free_path;
+use crate::{Result, disk};
+
+const NAMES_OFFERED: usize = 8;
+const PASSAGE_BYTES: usize = 400_000;
+
+impl Core {
+    /// What the tools of a chat may touch or, without one, those of any.
+    pub async fn reach(&self, session_id: Option<&str>) -> Result<Reach> {
+        let attachments = match session_id {
+            Some(session_id) => self.store.attachments(session_id).await?,
+            None => Vec::new(),
+        };
+        let (config, workspace, folders) = (self.config.clone(), self.settings.workspace(), self.settings.get().folders);
+        disk::blocking(move || Reach::open(&config, &workspace, &folders, &attachments)).await
+    }
+
+    /// The real paths of files that may be attached.
+    pub async fn admit_attachments(&self, paths: Vec<String>) -> Result<Vec<String>> {
+        if paths.is_empty() {
+            return Ok(paths);
+        }
+        let reach = self.reach(None).await?;
+        let admit = move |path: &String| match reach.admit(path)? {
+            real if real.is_file() => Ok(real.display().to_string()),
+            _ => Err(Fault::not_a_file(path)),
+        };
+        disk::blocking(move || paths.iter().map(admit).collect()).await
+    }
+
+    /// A pasted file has no place on the disk, so it is given one.
+    pub async fn keep_file(&self, name: String, base64: String) -> Result<String> {
+        let folder = self.reach(None).await?.resolve("Attachments")?.real;
+        disk::blocking(move || {
+            let name = Path::new(&name);
+            let extension: String = name.extension().unwrap_or("txt".as_ref()).to_string_lossy().chars().filter(char::is_ascii_alphanumeric).collect();
+            disk::create_folder(&folder)?;
+            let path = free_path(&folder, &name.file_stem().unwrap_or_default().to_string_lossy(), &extension);
+            disk::write(&path, &decode(&base64)?, disk::Mode::Create)?;
+            Ok(dunce::simplified(&path).display().to_string())
+        })
+        .await
+    }
+
+    /// Names that start with the text come first, then the shorter paths.
+    pub async fn find_files(&self, text: String) -> Result<Vec<String>> {
+        let (reach, text) = (self.reach(None).await?, text.to_lowercase());
+        disk::blocking(move || {
+            let mut files: Vec<_> = reach.files().take(20_000).filter(|file| file.shown.to_lowercase().contains(&text)).collect();
+            files.sort_by_cached_key(|file| (!file_name(&file.real).to_lowercase().starts_with(&text), file.shown.len()));
+            Ok(files.iter().take(NAMES_OFFERED).map(|file| file.whole()).collect())
+        })
+        .await
+    }
+
+    pub async fn passage(&self, session_id: Option<&str>, path: &str, part: u32) -> Result<Passage> {
+        let file = self.reach(session_id).await?.resolve(path)?;
+        let opened = self.recent.open(&file, &self.config).await?;
+        let parts = &opened.document.parts;
+        let found = parts.get(part as usize).ok_or_else(|| Fault::file_changed(&file.shown))?;
+        let text = &found.text[..found.text.floor_char_boundary(PASSAGE_BYTES)];
+        let position = wording::span(&found.position, &found.position);
+        Ok(Passage { position, text: text.into(), abridged: text.len() < found.text.len(), part, parts: parts.len() as u32 })
+    }
+}
+
+pub async fn save_picture(path: PathBuf, base64: String) -> Result<()> {
+    disk::blocking(move || disk::write(&path, &decode(&base64)?, disk::Mode::Replace)).await
+}
+
+fn decode(base64: &str) -> Result<Vec<u8>> {
+    BASE64_STANDARD.decode(base64).map_err(|error| Fault::internal().because(error))
+}

@@ -1,0 +1,119 @@
+//! The `summarise_file` tool. The model reads the whole document a stretch at a time, and code,
+//! not the model, says which pages each summary comes from.
+
+use deskhand_documents::passage;
+use deskhand_documents::read::Part;
+use deskhand_protocol::{Fault, text};
+use futures_util::FutureExt;
+use serde_json::{Value, json};
+
+use crate::agent::aside;
+use crate::documents::wording::{self, counted};
+use crate::tools::built_in::{BuiltIn, Does, argument, path, schema};
+use crate::tools::{Output, Scope};
+use crate::{Result, tokens};
+
+const INSTRUCTIONS: &str = "Summarise the text in one or two sentences, in the text's own language. \
+    Keep its key figures, names and dates. Write only the summary.";
+const SUMMARY_TOKENS: usize = 160;
+/// A short document is summarised page by page, and a longer one in about this many stretches,
+/// or more if the context is too small for that.
+const STRETCHES: usize = 8;
+/// A CPU needs two hours for this.
+const MOST_TOKENS: usize = 300_000;
+
+pub fn tool() -> BuiltIn {
+    BuiltIn {
+        name: "summarise_file",
+        title: text!("Summarise a file", "总结文件"),
+        description: "Summarise a whole document.",
+        schema: schema(json!({"path": ""}), &["path"]),
+        label: |arguments| {
+            let path = path(arguments);
+            text!("Summarising {path}", "总结 {path}")
+        },
+        does: Does::Read(|arguments, scope| run(arguments, scope).boxed()),
+    }
+}
+
+/// Text, with the first and the last part that it comes from.
+struct Stretch {
+    first: usize,
+    last: usize,
+    text: String,
+}
+
+async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
+    let (file, opened) = scope.open(argument(&arguments, "path")).await?;
+    let parts = &opened.document.parts;
+    let size: usize = parts.iter().map(|part| tokens::estimate(&part.text)).sum();
+    if size > MOST_TOKENS {
+        return Err(Fault::unfit(&file.shown).because("It is too long to summarise whole. Search it, query it, or read some pages."));
+    }
+    // Text without positions that fits is best given as it is: the model then reads it only once.
+    if size == 0 || (parts.len() == 1 && size + super::read::NOTE_TOKENS < scope.room) {
+        return super::read::extract(&file, &opened, 0..parts.len(), 1, scope.room);
+    }
+    let (_, model) = scope.core.servers.chat_model().await?;
+    let largest = (model.context / 2).min(3000);
+
+    let mut stretches = gather(pieces(parts, largest), size / STRETCHES, largest);
+    let (mut done, mut total) = (0, stretches.len());
+    loop {
+        for stretch in &mut stretches {
+            scope.progress(done, total);
+            if tokens::estimate(&stretch.text) > SUMMARY_TOKENS / 4 {
+                stretch.text = aside(scope, &model, INSTRUCTIONS, &stretch.text, SUMMARY_TOKENS).await?;
+            }
+            done += 1;
+        }
+        let size: usize = stretches.iter().map(|stretch| tokens::estimate(&stretch.text) + 20).sum();
+        let count = stretches.len();
+        if count == 1 || size + super::read::NOTE_TOKENS <= scope.room.min(2000) {
+            break;
+        }
+        // The summaries are themselves too long, so they are summarised in their turn.
+        stretches = gather(stretches, (size / STRETCHES).max(3 * size / count), usize::MAX);
+        total += stretches.len();
+    }
+
+    let span = |stretch: &Stretch| wording::span(&parts[stretch.first].position, &parts[stretch.last].position);
+    let line = |stretch: &Stretch| {
+        let text = stretch.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        if parts.len() == 1 { format!("- {text}\n") } else { format!("- ({}) {text}\n", span(stretch).en) }
+    };
+    let mut sources: Vec<_> = stretches.iter().map(|stretch| wording::source(&file, span(stretch), stretch.first)).collect();
+    sources.dedup();
+    let advice = if parts.len() == 1 { "" } else { "Give the user this list, keeping the reference in brackets on each line." };
+    let text = stretches.iter().map(line).collect::<String>() + advice;
+    Ok(Output { sources, notices: wording::notices(&file.shown, &opened), ..Output::new(text, counted(done, "part", "个部分")) })
+}
+
+/// The document in pieces of at most `largest` tokens.
+fn pieces(parts: &[Part], largest: usize) -> Vec<Stretch> {
+    let of_part = |(index, part): (usize, &Part)| {
+        let characters = part.text.chars().count() * largest / tokens::estimate(&part.text).max(1);
+        let pieces = passage::split(&part.text, characters * 9 / 10).into_iter().filter(|text| !text.trim().is_empty());
+        pieces.map(|text| Stretch { first: index, last: index, text: text.into() }).collect::<Vec<_>>()
+    };
+    parts.iter().enumerate().flat_map(of_part).collect()
+}
+
+/// Joins neighbours until each has `wanted` tokens, but never beyond `largest`.
+fn gather(pieces: Vec<Stretch>, wanted: usize, largest: usize) -> Vec<Stretch> {
+    let (mut stretches, mut size) = (Vec::<Stretch>::new(), 0);
+    for piece in pieces {
+        let more = tokens::estimate(&piece.text);
+        match stretches.last_mut().filter(|_| size < wanted && size + more <= largest) {
+            Some(stretch) => {
+                (stretch.last, size) = (piece.last, size + more);
+                stretch.text.extend(["\n", &piece.text]);
+            }
+            None => {
+                size = more;
+                stretches.push(piece);
+            }
+        }
+    }
+    stretches
+}
