@@ -57,6 +57,10 @@ pub fn docx(body: &str, others: &[(&str, &str)]) -> Vec<u8> {
 
 /// A PDF from its pages' drawing commands. `/F` is Helvetica, `/C` a Chinese font and `/I` a picture.
 pub fn pdf(pages: &[&str]) -> Vec<u8> {
+    pdf_with(pages, "")
+}
+
+pub fn pdf_with(pages: &[&str], page_entries: &str) -> Vec<u8> {
     let kids: String = (0..pages.len()).map(|index| format!("{} 0 R ", 7 + 2 * index)).collect();
     let mut objects = vec![
         "<</Type/Catalog/Pages 2 0 R>>".to_string(),
@@ -74,7 +78,7 @@ pub fn pdf(pages: &[&str]) -> Vec<u8> {
             .into(),
     ];
     for page in pages {
-        objects.push(format!("<</Type/Page/Parent 2 0 R/Contents {} 0 R>>", objects.len() + 2));
+        objects.push(format!("<</Type/Page/Parent 2 0 R/Contents {} 0 R{page_entries}>>", objects.len() + 2));
         objects.push(format!("<</Length {}>>\nstream\n{page}\nendstream", page.len()));
     }
     let (mut file, mut index) = ("%PDF-1.4\n".to_string(), String::new());

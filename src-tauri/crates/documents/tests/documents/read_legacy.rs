@@ -1,4 +1,4 @@
-//! Binary Word files.
+//! Binary Word and PowerPoint files.
 
 use deskhand_documents::Error;
 use proptest::prelude::*;
@@ -65,6 +65,13 @@ fn an_encrypted_file_is_password_protected() {
     let (mut main, tables) = contract();
     main[0x0B] |= 1;
     assert_eq!(open("a.doc", &doc(&main, &tables)), Err(Error::PasswordProtected));
+}
+
+#[test]
+fn an_encrypted_deck_is_password_protected() {
+    let user = numbers(&[0x0FF6_0000, 24, 20, 0xF3D1_C4DF, 0, 0x03F4_0000, 3, 8]);
+    let deck = compound(&[("Current User", &user), ("PowerPoint Document", &[0x5A; 64])]);
+    assert_eq!(open("a.ppt", &deck), Err(Error::PasswordProtected));
 }
 
 proptest! {

@@ -4,7 +4,7 @@ use deskhand_documents::Error;
 use deskhand_documents::read::Position;
 use pdf_oxide::editor::{DocumentEditor, EncryptionAlgorithm, EncryptionConfig, SaveOptions};
 
-use crate::build::{open, pdf, text_of};
+use crate::build::{open, pdf, pdf_with, text_of};
 
 const PICTURE: &str = "q 600 0 0 800 0 0 cm /I Do Q\n";
 
@@ -38,6 +38,19 @@ fn a_row_stays_on_one_line_when_a_cell_wraps_or_is_empty() {
     let wrapped = [(50, 680, "纸"), (150, 680, "双面打"), (150, 668, "印用"), (300, 680, "120")];
     let text = drawn(&[&head[..], &wrapped, &[(50, 648, "墨"), (300, 648, "45")]].concat());
     assert_eq!(text, "|品名|说明|金额|\n|-|-|-|\n|纸|双面打印用|120|\n|墨||45|");
+}
+
+#[test]
+fn a_wrapped_last_cell_does_not_end_its_table() {
+    let first = [(50, 700, "Pen"), (150, 700, "Blue ink, sold"), (150, 688, "by the box")];
+    let text = drawn(&[&first[..], &[(50, 670, "Pad"), (150, 670, "Ruled")]].concat());
+    assert_eq!(text, "|Pen|Blue ink, sold by the box|\n|-|-|\n|Pad|Ruled|");
+}
+
+#[test]
+fn a_filled_field_stands_beside_its_label() {
+    let field = "/Annots[<</Subtype/Widget/Rect[100 694 200 712]/V<FEFF674E96F7>>>]";
+    assert_eq!(text_of("a.pdf", pdf_with(&[&at(50, 700, "Name:")], field)), "Name: 李雷");
 }
 
 #[test]

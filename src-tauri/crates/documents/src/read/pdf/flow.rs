@@ -93,6 +93,7 @@ fn paragraph(rows: &[Row], usual_size: f32) -> Option<Block> {
             script::append(&mut text, &line);
         }
     }
+    let text = script::shorten_leaders(&text);
     let is_large = rows.iter().flatten().all(|piece| piece.size > HEADING_SCALE * usual_size);
     if is_large && text.chars().count() <= HEADING_CHARS && text.contains(char::is_alphabetic) {
         return blocks::heading(1, &text);

@@ -2,6 +2,7 @@
 //! scatters the cells of tables, so the page is laid out here.
 
 mod flow;
+mod form;
 mod order;
 mod script;
 
@@ -67,7 +68,7 @@ fn page(pdf: &PdfDocument, index: usize) -> pdf_oxide::Result<Option<String>> {
     for (turns, piece) in spans.iter().filter_map(upright) {
         directions[turns].push(piece);
     }
-    directions[0].extend(filled_in(pdf, index));
+    directions[0].extend(form::entries(pdf, &pdf.get_page(index)?));
     directions.sort_by_key(|pieces| std::cmp::Reverse(pieces.len()));
     let text = blocks::markdown(&directions.into_iter().flat_map(flow::blocks).collect::<Vec<_>>());
     let is_picture = text.is_empty() && (content.len() > DRAWING_BYTES || largest_picture(pdf, index) > 0.0);
@@ -102,22 +103,6 @@ fn upright(span: &TextSpan) -> Option<(usize, Piece)> {
     let (x, y) = (span.bbox.x, span.bbox.y);
     let (left, baseline) = [(x, -y), (y, x), (-x, y), (-y, -x)][turns];
     Some((turns, Piece::new(&span.text, left, span.bbox.width, baseline, span.font_size)?))
-}
-
-/// What was typed into a form's fields, or onto the page, lies outside the page's content.
-fn filled_in(pdf: &PdfDocument, index: usize) -> impl Iterator<Item = Piece> {
-    pdf.get_annotations(index).unwrap_or_default().into_iter().filter_map(|annotation| {
-        let [left, bottom, right, top] = annotation.rect?.map(|edge| edge as f32);
-        let text = match (annotation.subtype.as_deref()?, annotation.appearance_state.as_deref()) {
-            ("Widget", Some("Off")) => "☐".into(),
-            ("Widget", Some(_)) => "☑".into(),
-            ("Widget", None) => annotation.field_value?,
-            ("FreeText", _) => annotation.contents?,
-            _ => return None,
-        };
-        let baseline = (bottom + top) / 2.0 - 3.0;
-        Piece::new(&text, left.min(right), (right - left).abs(), -baseline, 10.0)
-    })
 }
 
 /// The share of the page that its largest picture covers.

@@ -133,11 +133,11 @@ fn cell_climb(pieces: &[Piece], index: usize) -> Option<(f32, f32)> {
 
 /// Figures drawn one under another are a table's column, and each belongs with its own line.
 fn starts_figures(pieces: &[Piece]) -> bool {
-    let is_figure = |piece: &Piece| {
-        piece.text.matches(|c: char| c.is_ascii_digit()).count()
-            > piece.text.matches(char::is_alphabetic).count()
-    };
     matches!(pieces, [first, second, ..] if first.is_over(second) && is_figure(first) && is_figure(second))
+}
+
+fn is_figure(piece: &Piece) -> bool {
+    piece.text.matches(|c: char| c.is_ascii_digit()).count() > piece.text.matches(char::is_alphabetic).count()
 }
 
 /// Cuts the page across at the edges of its bands. Each strip keeps the order of drawing.
@@ -171,7 +171,21 @@ fn lines(mut pieces: Vec<Piece>) -> Vec<Row> {
         }
     }
     rows.iter_mut().for_each(|row| row.sort_by(|a, b| a.left.total_cmp(&b.left)));
-    rows.into_iter().map(join).collect()
+    let mut rows: Vec<Row> = rows.into_iter().map(join).collect();
+    rows.dedup_by(|line, row| continue_last_cell(row, line));
+    rows
+}
+
+/// No climb follows the last cell of a row, so its further lines are known by their place alone.
+fn continue_last_cell(row: &mut [Piece], line: &[Piece]) -> bool {
+    let ([.., neighbour, cell], [more]) = (row, line) else { return false };
+    let is_full = cell.right - cell.left >= more.right - more.left - cell.size;
+    let continues = cell.wraps_to(more) && more.left > neighbour.right && is_full && !is_figure(cell);
+    if continues {
+        cell.absorb(more, true);
+        cell.baseline = more.baseline;
+    }
+    continues
 }
 
 fn cells(pieces: Vec<Piece>) -> Vec<Row> {

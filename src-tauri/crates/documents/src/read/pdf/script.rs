@@ -64,6 +64,24 @@ pub fn close_up(text: &str) -> String {
     closed
 }
 
+/// Cuts the rows of dots in a table of contents, and the rules of a form, down to three marks.
+pub fn shorten_leaders(text: &str) -> String {
+    let is_mark = |c: char| matches!(c, '.' | '…' | '·' | '_');
+    let mut short = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((before, run)) = rest.find(is_mark).map(|start| rest.split_at(start)) {
+        rest = run.trim_start_matches(|c| is_mark(c) || c == ' ');
+        let run = &run[..run.len() - rest.len()];
+        short.push_str(before);
+        if run.matches(is_mark).count() > 4 {
+            short.extend(run.matches(is_mark).take(3).chain([" "]));
+        } else {
+            short.push_str(run);
+        }
+    }
+    short + rest
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -71,6 +89,12 @@ mod tests {
     #[test]
     fn look_alikes_become_the_characters_that_people_type() {
         assert_eq!(normalise("⼈⺠币 ⻓ \u{F90A} oﬃce （①）m²"), "人民币 长 金 office （①）m²");
+    }
+
+    #[test]
+    fn leaders_are_shortened_and_other_dots_stay() {
+        assert_eq!(shorten_leaders("2.1 Terms . . . . . . . 14"), "2.1 Terms ... 14");
+        assert_eq!(shorten_leaders("Wait... a_b. 好……"), "Wait... a_b. 好……");
     }
 
     #[test]
