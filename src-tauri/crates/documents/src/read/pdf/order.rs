@@ -33,6 +33,9 @@ pub struct Piece {
 /// The pieces of one line or of one row of a table, from left to right. Never empty.
 pub type Row = Vec<Piece>;
 
+/// The baselines at its top and at its bottom.
+type Band = (f32, f32);
+
 impl Piece {
     pub fn new(text: &str, left: f32, width: f32, baseline: f32, size: f32) -> Option<Self> {
         let is_real = !text.trim().is_empty() && (left + width + baseline + size).is_finite();
@@ -109,7 +112,7 @@ fn climb(pieces: &[Piece], index: usize) -> Option<f32> {
 }
 
 /// The top and bottom of the band in which a column stands beside the one that starts here.
-fn column_climb(pieces: &[Piece], index: usize) -> Option<(f32, f32)> {
+fn column_climb(pieces: &[Piece], index: usize) -> Option<Band> {
     climb(pieces, index).filter(|height| *height > COLUMN_CLIMB)?;
     let to = &pieces[index];
     let beside = |piece: &&Piece| piece.right <= to.left + to.size && piece.baseline > to.baseline - to.size;
@@ -120,7 +123,7 @@ fn column_climb(pieces: &[Piece], index: usize) -> Option<(f32, f32)> {
 }
 
 /// The top and bottom of a table's row in which a cell starts here, higher than the last one ended.
-fn cell_climb(pieces: &[Piece], index: usize) -> Option<(f32, f32)> {
+fn cell_climb(pieces: &[Piece], index: usize) -> Option<Band> {
     climb(pieces, index).filter(|height| *height <= COLUMN_CLIMB && !starts_figures(&pieces[index..]))?;
     let (from, to) = (&pieces[index - 1], &pieces[index]);
     let before = pieces[..index].windows(2).rev().take(NEIGHBOURS);
@@ -141,8 +144,8 @@ fn is_figure(piece: &Piece) -> bool {
 }
 
 /// Cuts the page across at the edges of its bands. Each strip keeps the order of drawing.
-fn bands(pieces: Vec<Piece>, band_at: fn(&[Piece], usize) -> Option<(f32, f32)>) -> Vec<(Vec<Piece>, bool)> {
-    let mut found: Vec<(f32, f32)> = (0..pieces.len()).filter_map(|index| band_at(&pieces, index)).collect();
+fn bands(pieces: Vec<Piece>, band_at: fn(&[Piece], usize) -> Option<Band>) -> Vec<(Vec<Piece>, bool)> {
+    let mut found: Vec<Band> = (0..pieces.len()).filter_map(|index| band_at(&pieces, index)).collect();
     found.sort_by(|a, b| a.0.total_cmp(&b.0));
     found.dedup_by(|next, band| {
         let overlaps = next.0 <= band.1;
