@@ -33,6 +33,9 @@ pub struct Piece {
 /// The pieces of one line or of one row of a table, from left to right. Never empty.
 pub type Row = Vec<Piece>;
 
+/// The baselines at its top and at its bottom.
+type Band = (f32, f32);
+
 impl Piece {
     pub fn new(text: &str, left: f32, width: f32, baseline: f32, size: f32) -> Option<Self> {
         let is_real = !text.trim().is_empty() && (left + width + baseline + size).is_finite();
@@ -109,7 +112,7 @@ fn climb(pieces: &[Piece], index: usize) -> Option<f32> {
 }
 
 /// The top and bottom of the band in which a column stands beside the one that starts here.
-fn column_climb(pieces: &[Piece], index: usize) -> Option<(f32, f32)> {
+fn column_climb(pieces: &[Piece], index: usize) -> Option<Band> {
     climb(pieces, index).filter(|height| *height > COLUMN_CLIMB)?;
     let to = &pieces[index];
     let beside = |piece: &&Piece| piece.right <= to.left + to.size && piece.baseline > to.baseline - to.size;
@@ -120,7 +123,7 @@ fn column_climb(pieces: &[Piece], index: usize) -> Option<(f32, f32)> {
 }
 
 /// The top and bottom of a table's row in which a cell starts here, higher than the last one ended.
-fn cell_climb(pieces: &[Piece], index: usize) -> Option<(f32, f32)> {
+fn cell_climb(pieces: &[Piece], index: usize) -> Option<Band> {
     climb(pieces, index).filter(|height| *height <= COLUMN_CLIMB && !starts_figures(&pieces[index..]))?;
     let (from, to) = (&pieces[index - 1], &pieces[index]);
     let before = pieces[..index].windows(2).rev().take(NEIGHBOURS);
@@ -133,16 +136,16 @@ fn cell_climb(pieces: &[Piece], index: usize) -> Option<(f32, f32)> {
 
 /// Figures drawn one under another are a table's column, and each belongs with its own line.
 fn starts_figures(pieces: &[Piece]) -> bool {
-    let is_figure = |piece: &Piece| {
-        piece.text.matches(|c: char| c.is_ascii_digit()).count()
-            > piece.text.matches(char::is_alphabetic).count()
-    };
     matches!(pieces, [first, second, ..] if first.is_over(second) && is_figure(first) && is_figure(second))
 }
 
+fn is_figure(piece: &Piece) -> bool {
+    piece.text.matches(|c: char| c.is_ascii_digit()).count() > piece.text.matches(char::is_alphabetic).count()
+}
+
 /// Cuts the page across at the edges of its bands. Each strip keeps the order of drawing.
-fn bands(pieces: Vec<Piece>, band_at: fn(&[Piece], usize) -> Option<(f32, f32)>) -> Vec<(Vec<Piece>, bool)> {
-    let mut found: Vec<(f32, f32)> = (0..pieces.len()).filter_map(|index| band_at(&pieces, index)).collect();
+fn bands(pieces: Vec<Piece>, band_at: fn(&[Piece], usize) -> Option<Band>) -> Vec<(Vec<Piece>, bool)> {
+    let mut found: Vec<Band> = (0..pieces.len()).filter_map(|index| band_at(&pieces, index)).collect();
     found.sort_by(|a, b| a.0.total_cmp(&b.0));
     found.dedup_by(|next, band| {
         let overlaps = next.0 <= band.1;
@@ -171,7 +174,21 @@ fn lines(mut pieces: Vec<Piece>) -> Vec<Row> {
         }
     }
     rows.iter_mut().for_each(|row| row.sort_by(|a, b| a.left.total_cmp(&b.left)));
-    rows.into_iter().map(join).collect()
+    let mut rows: Vec<Row> = rows.into_iter().map(join).collect();
+    rows.dedup_by(|line, row| continue_last_cell(row, line));
+    rows
+}
+
+/// No climb follows the last cell of a row, so its further lines are known by their place alone.
+fn continue_last_cell(row: &mut [Piece], line: &[Piece]) -> bool {
+    let ([.., neighbour, cell], [more]) = (row, line) else { return false };
+    let is_full = cell.right - cell.left >= more.right - more.left - cell.size;
+    let continues = cell.wraps_to(more) && more.left > neighbour.right && is_full && !is_figure(cell);
+    if continues {
+        cell.absorb(more, true);
+        cell.baseline = more.baseline;
+    }
+    continues
 }
 
 fn cells(pieces: Vec<Piece>) -> Vec<Row> {
