@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { RouterView } from 'vue-router'
 import { useDesk } from './desk'
+import DropZone from './features/files/DropZone.vue'
 import { useAppearance } from './features/shell/appearance'
 import SideBar from './features/shell/SideBar.vue'
 import StartFault from './features/shell/StartFault.vue'
@@ -26,6 +27,7 @@ void desk.start()
   <div v-if="status" class="app" data-test="app">
     <SideBar />
     <RouterView />
+    <DropZone />
   </div>
   <StartFault v-else-if="fault" :fault="fault" />
   <ToastList />

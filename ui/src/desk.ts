@@ -2,9 +2,10 @@
 
 import { inject, onScopeDispose, type InjectionKey } from 'vue'
 import type { Backend } from './backend'
-import type { Event, Folder } from './backend/protocol'
+import type { Event, FileEvent, Folder } from './backend/protocol'
 import { createChats } from './features/chat/chats'
 import { createDrafts } from './features/chat/drafts'
+import { createAttachments } from './features/files/attachments'
 import { createJobs } from './features/models/jobs'
 import { createModels } from './features/models/models'
 import { createSessions } from './features/sessions/sessions'
@@ -22,7 +23,9 @@ export function createDesk(backend: Backend) {
   const sessions = createSessions(backend)
   const chats = createChats(backend)
   const drafts = createDrafts()
+  const attachments = createAttachments(drafts)
   const handlers = new Set([status.apply, jobs.apply, sessions.apply, chats.apply])
+  const fileHandlers = new Set<(event: FileEvent) => void>()
   let subscription: Promise<void> | undefined
 
   /** Fetches what other programs, such as the command line, may have changed. */
@@ -32,7 +35,10 @@ export function createDesk(backend: Backend) {
   }
 
   async function start() {
-    subscription ??= backend.listen((event) => handlers.forEach((handler) => handler(event)))
+    subscription ??= backend.listen(
+      (event) => handlers.forEach((handler) => handler(event)),
+      (event) => fileHandlers.forEach((handler) => handler(event)),
+    )
     await status.open(subscription)
     await refresh()
   }
@@ -43,9 +49,18 @@ export function createDesk(backend: Backend) {
     onScopeDispose(() => handlers.delete(handler))
   }
 
+  /** As `onEvent`, for files that are dragged to the window or picked. */
+  function onFiles(handler: (event: FileEvent) => void) {
+    fileHandlers.add(handler)
+    onScopeDispose(() => fileHandlers.delete(handler))
+  }
+
+  const openFile = (sessionId: string | null, path: string) =>
+    toasts.attempt(() => backend.native({ action: 'open_file', session_id: sessionId, path }))
+
   const openFolder = (folder: Folder) => toasts.attempt(() => backend.native({ action: 'open_folder', folder }))
 
-  return { backend, toasts, status, models, jobs, sessions, chats, drafts, start, refresh, onEvent, openFolder }
+  return { backend, toasts, status, models, jobs, sessions, chats, drafts, attachments, start, refresh, onEvent, onFiles, openFile, openFolder }
 }
 
 export function useDesk(): Desk {

@@ -1,6 +1,6 @@
 // The window's only way to the engine. It is injected, so specs run the real pages against a fake.
 
-import type { Event, Fault, NativeRequest, Reply, Request } from './protocol'
+import type { Event, Fault, FileEvent, NativeRequest, Reply, Request } from './protocol'
 
 export type Method = Request['method']
 export type Params<M extends Method> = Extract<Request, { method: M }>['params']
@@ -11,8 +11,8 @@ export interface Backend {
   call<M extends Method>(method: M, params: Params<M>): Promise<ReplyTo<M>>
   /** Resolves to the chosen path, if any. */
   native(request: NativeRequest): Promise<string | null>
-  /** Resolves once no event can be missed. */
-  listen(handler: (event: Event) => void): Promise<void>
+  /** Resolves once no event, from the engine or about dragged and picked files, can be missed. */
+  listen(handler: (event: Event) => void, fileHandler: (event: FileEvent) => void): Promise<void>
 }
 
 /** Gives anything that was thrown the shape of a fault, so that a stack trace is never the message. */

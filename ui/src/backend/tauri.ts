@@ -1,7 +1,7 @@
 import { invoke } from '@tauri-apps/api/core'
 import { listen } from '@tauri-apps/api/event'
 import type { Backend, Method, Params, ReplyTo } from '.'
-import type { Event } from './protocol'
+import type { Event, FileEvent } from './protocol'
 
 export const tauriBackend: Backend = {
   async call<M extends Method>(method: M, params: Params<M>) {
@@ -9,7 +9,10 @@ export const tauriBackend: Backend = {
     return reply
   },
   native: (request) => invoke('native', { request }),
-  async listen(handler) {
-    await listen<Event>('engine', ({ payload }) => handler(payload))
+  async listen(handler, fileHandler) {
+    await Promise.all([
+      listen<Event>('engine', ({ payload }) => handler(payload)),
+      listen<FileEvent>('files', ({ payload }) => fileHandler(payload)),
+    ])
   },
 }

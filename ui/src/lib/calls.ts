@@ -20,7 +20,12 @@ export const toneOf = (status: CallStatus) => STATUSES[status].tone
 
 /** Of two records of one call, the one that is further along, whichever arrived first. */
 export function laterCall(known: ToolCall | undefined, incoming: ToolCall): ToolCall {
-  return known && STATUSES[known.status].progress > STATUSES[incoming.status].progress ? known : incoming
+  if (!known) return incoming
+  if (STATUSES[known.status].progress > STATUSES[incoming.status].progress) return known
+  // Undo changes a finished call once more, and for good.
+  if (known.saved?.undone && !incoming.saved?.undone) return known
+  // Progress is not stored, so a fetched record lacks it.
+  return incoming.status === 'running' && !incoming.progress ? { ...incoming, progress: known.progress } : incoming
 }
 
 export function providerName(provider: Provider): string {

@@ -1,6 +1,6 @@
 // Protocol records with ordinary values. A spec names only the fields that matter to it.
 
-import type { Chat, Code, Fault, Message, Models, Session, Status, Text, ToolCall, ToolInfo, Turn } from '@/backend/protocol'
+import type { Chat, Code, Fault, Message, Models, QueryResult, Session, Source, Status, Text, ToolCall, ToolInfo, Turn } from '@/backend/protocol'
 
 export const text = (en: string, zh = en): Text => ({ en, zh })
 
@@ -16,7 +16,8 @@ export const turn = (fields: Partial<Turn> = {}): Turn => ({
 })
 
 export const question = (fields: Partial<Message> = {}): Message => ({
-  id: 1, session_id: 'a', turn_id: 1, role: 'user', content: 'What is 7319 * 482?', thinking: '', created_at: 1, ...fields,
+  id: 1, session_id: 'a', turn_id: 1, role: 'user', content: 'What is 7319 * 482?', thinking: '',
+  attachments: [], briefing: '', created_at: 1, ...fields,
 })
 
 export const reply = (fields: Partial<Message> = {}) => question({ id: 2, role: 'assistant', content: 'It is 3527758.', ...fields })
@@ -25,7 +26,16 @@ export const call = (fields: Partial<ToolCall> = {}): ToolCall => ({
   id: 1, session_id: 'a', turn_id: 1, message_id: 2, name: 'read_file', provider: { kind: 'built_in' },
   arguments: { path: 'notes.txt' }, label: text('Reading notes.txt'), summary: text('23 lines'), status: 'done',
   question: null, result: 'the notes', result_for_model: null, log: null, abridged: false, error: null, sources: [],
-  created_at: 1000, started_at: 1000, finished_at: 1040, ...fields,
+  progress: null, query: null, saved: null, created_at: 1000, started_at: 1000, finished_at: 1040, ...fields,
+})
+
+export const source = (fields: Partial<Source> = {}): Source => ({
+  file: 'notes.txt', detail: text('lines 1–23'), path: null, part: null, quote: null, ...fields,
+})
+
+export const query = (fields: Partial<QueryResult> = {}): QueryResult => ({
+  table: { columns: ['Region', 'Sales'], rows: [['East', 1200.5], ['North', 980]], total: 2 },
+  chart: null, unit: null, working: [], rows_used: null, rows_left_out: 0, ...fields,
 })
 
 /** One finished turn. */
@@ -44,8 +54,8 @@ export const models = (fields: Partial<Models> = {}): Models => ({
 })
 
 export const status = (fields: Partial<Status> = {}, settings: Partial<Status['settings']> = {}): Status => ({
-  settings: { model: null, server: null, has_key: false, workspace: '/documents', language: null, theme: null, ...settings },
+  settings: { model: null, server: null, has_key: false, workspace: '/documents', folders: [], language: null, theme: null, ...settings },
   overridden: [], language: 'en', data_folder: '/data', version: '1.2.3',
   model_server: { kind: 'own', address: null, service: { state: 'ready', error: null, restarts: 0 } },
-  mcp_servers: [], mcp_error: null, skills: [], ...fields,
+  mcp_servers: [], mcp_error: null, skills: [], index: { files: 0, waiting: 0, unreadable: 0, model: null }, ...fields,
 })

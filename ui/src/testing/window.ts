@@ -3,7 +3,7 @@
 import { DOMWrapper, flushPromises } from '@vue/test-utils'
 import { onTestFinished, vi } from 'vitest'
 import type { Backend, Method, Params, ReplyTo } from '@/backend'
-import type { Event } from '@/backend/protocol'
+import type { Event, FileEvent } from '@/backend/protocol'
 import { launch } from '@/launch'
 import { chat, models, session, status } from './records'
 
@@ -16,6 +16,8 @@ const USUAL: Script = {
   get_chat: ({ session_id }) => chat(session_id === 'a' ? {} : { turns: [], messages: [] }),
   list_calls: () => ({ calls: [], has_more: false }),
   list_tools: () => [],
+  list_notes: () => [],
+  find_files: () => [],
 }
 
 /** A method that the script leaves out gets its usual reply, or none. */
@@ -23,6 +25,7 @@ export function fakeBackend(script: Script = {}) {
   const requests: { method: Method | 'listen'; params?: unknown }[] = []
   const native = vi.fn<Backend['native']>(async () => null)
   let handler: ((event: Event) => void) | undefined
+  let fileHandler: ((event: FileEvent) => void) | undefined
 
   const backend: Backend = {
     async call(method, params) {
@@ -30,10 +33,11 @@ export function fakeBackend(script: Script = {}) {
       return ((await (script[method] ?? USUAL[method])?.(params as never)) ?? null) as never
     },
     native,
-    async listen(listener) {
+    async listen(listener, fileListener) {
       await Promise.resolve()
       requests.push({ method: 'listen' })
       handler = listener
+      fileHandler = fileListener
     },
   }
 
@@ -43,8 +47,13 @@ export function fakeBackend(script: Script = {}) {
     await settle()
   }
 
+  async function emitFiles(event: FileEvent) {
+    fileHandler?.(event)
+    await settle()
+  }
+
   const sent = (method: Method) => requests.filter((request) => request.method === method).map(({ params }) => params)
-  return { backend, native, requests, sent, emit }
+  return { backend, native, requests, sent, emit, emitFiles }
 }
 
 export async function openWindow(path: string, script: Script = {}) {

@@ -7,6 +7,7 @@ import { toneOf } from '@/lib/calls'
 import CallApproval from './CallApproval.vue'
 import CallDetails from './CallDetails.vue'
 import CallDuration from './CallDuration.vue'
+import CallProgress from './CallProgress.vue'
 
 const ICONS = { quiet: Remove, busy: Clock, good: CircleCheck, warning: Lock, bad: CircleClose }
 
@@ -26,6 +27,7 @@ const outcome = computed(() => (call.status === 'done' && call.summary ? say(cal
       <CallDuration v-if="call.status === 'running'" class="hint" :call="call" />
       <component :is="open ? ArrowDown : ArrowRight" class="icon arrow" aria-hidden="true" />
     </button>
+    <CallProgress v-if="call.status === 'running' && call.progress" class="progress" :progress="call.progress" />
     <CallDetails v-if="open" class="part" :call="call" />
     <CallApproval v-if="call.status === 'awaiting_approval'" class="part" :call="call" :with-arguments="!open" />
   </div>
@@ -76,6 +78,10 @@ const outcome = computed(() => (call.status === 'done' && call.summary ? say(cal
 .bad .state,
 .bad .outcome {
   color: var(--bad);
+}
+
+.progress {
+  padding: 0 12px 8px 36px;
 }
 
 .part {

@@ -4,6 +4,7 @@ import ElapsedTime from '@/components/ElapsedTime.vue'
 import FaultNote from '@/components/FaultNote.vue'
 import FoldOut from '@/components/FoldOut.vue'
 import CallCard from '@/features/calls/CallCard.vue'
+import SavedFile from '@/features/calls/SavedFile.vue'
 import MarkdownText from '@/features/markdown/MarkdownText.vue'
 import { t } from '@/i18n'
 import type { Exchange } from './thread'
@@ -34,7 +35,10 @@ const asking = computed(() => exchange.calls.some(({ status }) => status === 'aw
         <p class="thinking hint">{{ step.thinking.trim() }}</p>
       </FoldOut>
       <MarkdownText v-if="step.content.trim()" :text="step.content" data-test="answer" />
-      <CallCard v-for="call in step.calls" :key="call.id" :call="call" :sought="call.id === soughtCall" />
+      <template v-for="call in step.calls" :key="call.id">
+        <CallCard :call="call" :sought="call.id === soughtCall" />
+        <SavedFile v-if="call.saved" :call="call" :saved="call.saved" />
+      </template>
     </template>
     <FaultNote v-for="notice in exchange.turn.notices" :key="notice.message.en" :fault="notice" notice data-test="notice" />
     <TurnEnding v-if="exchange.turn.status !== 'running'" :exchange="exchange" :last="last" />

@@ -4,6 +4,7 @@ import { toFault } from '@/backend'
 import type { Fault, Message } from '@/backend/protocol'
 import FaultNote from '@/components/FaultNote.vue'
 import { useDesk } from '@/desk'
+import SentFiles from '@/features/files/SentFiles.vue'
 import { t } from '@/i18n'
 import { isComposing } from '@/lib/events'
 import { focusComposer } from '@/lib/focus'
@@ -32,7 +33,7 @@ async function send() {
   if (!canSend.value) return
   sending.value = true
   try {
-    await chats.send(message.session_id, text.value.trim(), message.turn_id)
+    await chats.send(message.session_id, text.value.trim(), message.turn_id, message.attachments)
     close()
   } catch (thrown) {
     fault.value = toFault(thrown)
@@ -50,6 +51,7 @@ function onEscape(event: KeyboardEvent) {
 
 <template>
   <div class="editor card stack" @keydown.esc="onEscape">
+    <SentFiles v-if="message.attachments.length > 0" :message="message" />
     <MessageField ref="field" v-model="text" :aria-label="t.chat.edit" data-test="edit-field" @submit="send" />
     <FaultNote v-if="fault" :fault="fault" data-test="edit-fault" />
     <div class="row">

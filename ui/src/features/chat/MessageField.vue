@@ -8,7 +8,7 @@ const emit = defineEmits<{ submit: [] }>()
 const field = useTemplateRef('field')
 
 function onEnter(event: KeyboardEvent) {
-  if (event.shiftKey || isComposing(event)) return
+  if (event.defaultPrevented || event.shiftKey || isComposing(event)) return
   event.preventDefault()
   emit('submit')
 }

@@ -1,19 +1,35 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, defineAsyncComponent, shallowRef } from 'vue'
 import type { Source } from '@/backend/protocol'
 import { say, t } from '@/i18n'
 
-const { sources } = defineProps<{ sources: Source[] }>()
+const PassageDialog = defineAsyncComponent(() => import('@/features/files/PassageDialog.vue'))
 
-const lines = computed(() => new Set(sources.map(({ file, detail }) => [file, say(detail)].filter(Boolean).join(' · '))))
+const { sources } = defineProps<{ sources: Source[]; sessionId: string }>()
+const opened = shallowRef<Source | null>(null)
+
+/** Each place once. Files of one name in two folders are two places. */
+const places = computed(() => {
+  const found = new Map<string, { line: string; source: Source }>()
+  for (const source of sources) {
+    const line = [source.file, say(source.detail)].filter(Boolean).join(' · ')
+    const key = `${source.path}\n${line}`
+    if (!found.get(key)?.source.quote) found.set(key, { line, source })
+  }
+  return found
+})
 </script>
 
 <template>
   <div class="sources hint" data-test="sources">
     <span class="label">{{ t.chat.sources }}</span>
     <ul>
-      <li v-for="line in lines" :key="line" data-test="source">{{ line }}</li>
+      <li v-for="[key, { line, source }] in places" :key="key">
+        <button v-if="source.path" type="button" :title="source.path" data-test="source" @click="opened = source">{{ line }}</button>
+        <span v-else data-test="source">{{ line }}</span>
+      </li>
     </ul>
+    <PassageDialog v-if="opened?.path" :session-id="sessionId" :path="opened.path" :part="opened.part" :quote="opened.quote" @close="opened = null" />
   </div>
 </template>
 
@@ -38,9 +54,18 @@ ul {
   list-style: none;
 }
 
-li {
+li > * {
+  display: block;
   padding: 2px 8px;
   border-radius: 6px;
   background: var(--hover);
+}
+
+button {
+  color: var(--accent);
+}
+
+button:hover {
+  background: var(--accent-soft);
 }
 </style>

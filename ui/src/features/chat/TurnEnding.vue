@@ -17,21 +17,21 @@ const { chats, toasts } = useDesk()
 const retrying = ref(false)
 
 const failure = computed(() => (exchange.turn.status === 'failed' ? exchange.turn.error : null))
-const sources = computed(() => exchange.calls.flatMap((call) => call.sources))
+const sources = computed(() => exchange.calls.flatMap((call) => (call.saved?.undone ? [] : call.sources)))
 const answer = computed(() => exchange.messages.findLast(({ role, content }) => role === 'assistant' && content.trim())?.content)
 
 async function retry() {
   const question = exchange.messages.find(({ role }) => role === 'user')
   if (!question || retrying.value) return
   retrying.value = true
-  await toasts.attempt(() => chats.send(question.session_id, question.content, question.turn_id))
+  await toasts.attempt(() => chats.send(question.session_id, question.content, question.turn_id, question.attachments))
   retrying.value = false
   focusComposer()
 }
 </script>
 
 <template>
-  <SourceList v-if="sources.length > 0" :sources="sources" />
+  <SourceList v-if="sources.length > 0" :sources="sources" :session-id="exchange.turn.session_id" />
   <FaultNote v-if="failure" :fault="failure" data-test="turn-fault">
     <template v-if="last" #default>
       <ElButton size="small" data-test="retry" @click="retry">{{ t.chat.retry }}</ElButton>

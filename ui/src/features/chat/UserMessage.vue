@@ -4,6 +4,7 @@ import { ref } from 'vue'
 import type { Message } from '@/backend/protocol'
 import IconButton from '@/components/IconButton.vue'
 import { useDesk } from '@/desk'
+import SentFiles from '@/features/files/SentFiles.vue'
 import { t } from '@/i18n'
 import MessageEditor from './MessageEditor.vue'
 
@@ -19,6 +20,7 @@ function edit() {
 </script>
 
 <template>
+  <SentFiles v-if="!editing && message.attachments.length > 0" class="sent" :message="message" />
   <MessageEditor v-if="editing" :message="message" :draft="draft" @done="editing = false" />
   <div v-else class="mine">
     <IconButton class="tool" :icon="CopyDocument" :label="t.common.copy" data-test="copy-message" @click="toasts.copy(message.content)" />
@@ -28,6 +30,11 @@ function edit() {
 </template>
 
 <style scoped>
+.sent {
+  justify-content: end;
+  margin-bottom: -4px;
+}
+
 .mine {
   display: flex;
   align-items: end;

@@ -2,7 +2,7 @@
 
 import { shallowReactive } from 'vue'
 import type { Backend } from '@/backend'
-import type { Event } from '@/backend/protocol'
+import type { Event, ToolCall } from '@/backend/protocol'
 import {
   exchangeOf, isRunning, mergeCall, mergeChat, mergeMessage, mergeNotice, mergeTurn, newThread, startTurn,
   type Exchange, type Thread, type Writing,
@@ -29,6 +29,13 @@ export function createChats(backend: Backend) {
     return exchange?.turn.status === 'running' ? exchange : undefined
   }
 
+  function applyCall(call: ToolCall) {
+    if (call.session_id === null) return
+    // Undo can reach a turn that ended long ago. One that is not loaded must not be taken for a new, running turn.
+    const loaded = threads.get(call.session_id)?.exchanges.some(({ turn }) => turn.id === call.turn_id)
+    if (loaded || !call.saved?.undone) mergeCall(threadOf(call.session_id), call)
+  }
+
   function apply(event: Event): void {
     switch (event.type) {
       case 'turn_started':
@@ -51,8 +58,7 @@ export function createChats(backend: Backend) {
         return mergeMessage(threadOf(event.message.session_id), event.message)
       }
       case 'call_changed':
-        if (event.call.session_id !== null) mergeCall(threadOf(event.call.session_id), event.call)
-        return
+        return applyCall(event.call)
       case 'notice':
         return mergeNotice(threadOf(event.session_id), event.turn_id, event.notice)
       case 'turn_finished':
@@ -66,6 +72,7 @@ export function createChats(backend: Backend) {
         deleted.delete(event.session.id)
         return
       case 'status_changed':
+      case 'notes_changed':
       case 'job_progress':
         return
       default:
@@ -96,8 +103,8 @@ export function createChats(backend: Backend) {
     thread.hasEarlier = chat.has_earlier
   }
 
-  async function send(sessionId: string | null, text: string, replaces: number | null = null) {
-    const turn = await backend.call('send', { session_id: sessionId, text, replaces })
+  async function send(sessionId: string | null, text: string, replaces: number | null = null, attachments: string[] = []) {
+    const turn = await backend.call('send', { session_id: sessionId, text, replaces, attachments })
     startTurn(threadOf(turn.session_id), turn, replaces)
     return turn
   }

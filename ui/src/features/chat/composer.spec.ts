@@ -11,7 +11,7 @@ it('sends on Enter while the model server is still starting, and opens the new c
   const { sent } = await openWindow('/chat', { list_models: () => held<Models>().promise, send: () => turn() })
   await type('What is 7319 * 482?')
   await press(ENTER)
-  expect(sent('send')).toEqual([{ session_id: null, text: 'What is 7319 * 482?', replaces: null }])
+  expect(sent('send')).toEqual([{ session_id: null, text: 'What is 7319 * 482?', replaces: null, attachments: [] }])
   expect(location.hash).toBe('#/chat/a')
   expect(typed()).toBe('')
   expect(document.activeElement).toBe(find('composer').element)
@@ -95,7 +95,7 @@ it('adds a suggestion to what is already typed', async () => {
   await openWindow('/chat')
   await type('Mine')
   await click('suggestion')
-  expect(typed()).toBe('Mine\nWhat is 7319 * 482?')
+  expect(typed()).toBe('Mine\nSummarise this PDF, with page references.')
 })
 
 it('stops at Escape, unless an input method or a menu has the key', async () => {

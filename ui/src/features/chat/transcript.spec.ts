@@ -1,6 +1,6 @@
 import { expect, it, vi } from 'vitest'
 import type { Event } from '@/backend/protocol'
-import { call, chat, fault, question, reply, text, turn } from '@/testing/records'
+import { call, chat, fault, question, reply, source, text, turn } from '@/testing/records'
 import { all, click, find, openWindow, press, texts, watchClipboard } from '@/testing/window'
 
 const inTurn = { session_id: 'a', turn_id: 2 }
@@ -94,7 +94,7 @@ it('fetches an abridged result when opened, shows a part and copies it all', asy
 
 it.each(['deny', 'once', 'chat', 'always'])('asks in place and passes on the answer %s, once', async (decision) => {
   const { emit, sent } = await openWindow('/chat/a')
-  const asking = call({ id: 5, turn_id: 2, status: 'awaiting_approval', question: text('Replace notes.txt?') })
+  const asking = call({ id: 5, turn_id: 2, status: 'awaiting_approval', question: { text: text('Replace notes.txt?'), changes: [], once_only: false } })
   await emit(started, { type: 'call_changed', call: asking })
   expect(find('approval-question').text()).toBe('Replace notes.txt?')
   expect(find('call-arguments').text()).toContain('notes.txt')
@@ -115,7 +115,7 @@ it('does not take the second half of a double click for an approval', async () =
 })
 
 it('lists each source once, and the notices', async () => {
-  const sources = [{ file: 'notes.txt', detail: text('lines 1–23') }]
+  const sources = [source()]
   const turns = [turn({ status: 'done', notices: [fault('result_cut')] })]
   await openWindow('/chat/a', { get_chat: () => chat({ turns, calls: [call({ sources }), call({ id: 2, sources })] }) })
   expect(texts('source')).toEqual(['notes.txt · lines 1–23'])
@@ -129,7 +129,7 @@ it('retries a failed turn in its place', async () => {
   })
   expect(find('turn-fault').text()).toContain('Cause: stalled')
   await click('retry')
-  expect(sent('send')).toEqual([{ session_id: 'a', text: 'What is 7319 * 482?', replaces: 1 }])
+  expect(sent('send')).toEqual([{ session_id: 'a', text: 'What is 7319 * 482?', replaces: 1, attachments: [] }])
   expect(all('turn').map((turn) => turn.attributes('data-turn'))).toEqual(['2'])
 })
 
@@ -143,7 +143,7 @@ it('resends an edit, and keeps it through a failure and a restart', async () => 
 
   const { sent } = await openWindow('/chat/a', { send: () => turn({ id: 2 }) })
   await click('edit-send')
-  expect(sent('send')).toEqual([{ session_id: 'a', text: 'And 2 * 2?', replaces: 1 }])
+  expect(sent('send')).toEqual([{ session_id: 'a', text: 'And 2 * 2?', replaces: 1, attachments: [] }])
   expect(Object.values(localStorage)).not.toContain('And 2 * 2?')
 })
 

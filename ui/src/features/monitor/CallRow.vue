@@ -7,6 +7,8 @@ import { useDesk } from '@/desk'
 import CallApproval from '@/features/calls/CallApproval.vue'
 import CallDetails from '@/features/calls/CallDetails.vue'
 import CallDuration from '@/features/calls/CallDuration.vue'
+import CallProgress from '@/features/calls/CallProgress.vue'
+import SavedFile from '@/features/calls/SavedFile.vue'
 import { say, t } from '@/i18n'
 import { formatMoment, formatWhen } from '@/i18n/format'
 import { toneOf } from '@/lib/calls'
@@ -38,6 +40,8 @@ const jump = () => router.push({ path: `/chat/${call.session_id}`, query: { turn
       <span class="end hint" :title="formatMoment(call.created_at)">{{ formatWhen(call.created_at) }}</span>
     </button>
     <div v-if="open" class="details stack">
+      <CallProgress v-if="call.status === 'running' && call.progress" :progress="call.progress" />
+      <SavedFile v-if="call.saved" :call="call" :saved="call.saved" />
       <CallDetails :call="call" />
       <CallApproval v-if="call.status === 'awaiting_approval'" :call="call" :with-arguments="false" />
       <div v-if="call.session_id !== null">
