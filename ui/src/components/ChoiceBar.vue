@@ -2,7 +2,7 @@
 import { ElRadioButton, ElRadioGroup } from '@/widgets/radio'
 
 /** Each button is marked `data-test="<name>-<choice>"`. */
-defineProps<{ name: string; label: string; choices: Record<Choice, string> }>()
+defineProps<{ name: string; label: string; choices: Partial<Record<Choice, string>> }>()
 const chosen = defineModel<Choice>({ required: true })
 </script>
 

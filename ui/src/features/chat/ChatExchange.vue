@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, defineAsyncComponent } from 'vue'
 import ElapsedTime from '@/components/ElapsedTime.vue'
 import FaultNote from '@/components/FaultNote.vue'
 import FoldOut from '@/components/FoldOut.vue'
@@ -10,6 +10,8 @@ import { t } from '@/i18n'
 import type { Exchange } from './thread'
 import TurnEnding from './TurnEnding.vue'
 import UserMessage from './UserMessage.vue'
+
+const QueryCard = defineAsyncComponent(() => import('@/features/query/QueryCard.vue'))
 
 const { exchange } = defineProps<{ exchange: Exchange; last: boolean; soughtCall?: number }>()
 
@@ -37,6 +39,7 @@ const asking = computed(() => exchange.calls.some(({ status }) => status === 'aw
       <MarkdownText v-if="step.content.trim()" :text="step.content" data-test="answer" />
       <template v-for="call in step.calls" :key="call.id">
         <CallCard :call="call" :sought="call.id === soughtCall" />
+        <QueryCard v-if="call.query" :call="call" :query="call.query" />
         <SavedFile v-if="call.saved" :call="call" :saved="call.saved" />
       </template>
     </template>

@@ -1,11 +1,11 @@
 const LONGEST_FILE_NAME = 60
 
-/** A chat's title as a file name that Windows accepts. */
-export function exportName(title: string): string {
+/** A title as a file name that Windows accepts. */
+export function exportName(title: string, extension = 'md'): string {
   const cleaned = title.replace(/[<>:"/\\|?*\p{Cc}\s]+/gu, ' ')
   const stem = [...cleaned].slice(0, LONGEST_FILE_NAME).join('').replace(/^[. ]+|[. ]+$/g, '')
-  if (!stem) return 'Deskhand.md'
-  return /^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)/i.test(stem) ? `_${stem}.md` : `${stem}.md`
+  if (!stem) return `Deskhand.${extension}`
+  return /^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)/i.test(stem) ? `_${stem}.${extension}` : `${stem}.${extension}`
 }
 
 /** Splits text so that the parts at odd positions are the searched words. */
