@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { DataLine, Plus, Setting } from '@element-plus/icons-vue'
+import { DataLine, Notebook, Plus, Setting } from '@element-plus/icons-vue'
 import { computed, nextTick } from 'vue'
 import { RouterLink, useRouter } from 'vue-router'
 import AppLogo from '@/components/AppLogo.vue'
@@ -37,6 +37,10 @@ onWindow('keydown', (event) => {
     </button>
     <SessionList />
     <nav :aria-label="t.shell.pages">
+      <RouterLink to="/notes" class="row" data-test="nav-notes">
+        <Notebook class="icon" aria-hidden="true" />
+        {{ t.notes.title }}
+      </RouterLink>
       <RouterLink to="/monitor" class="row" data-test="nav-monitor">
         <DataLine class="icon" aria-hidden="true" />
         <span class="grow">{{ t.monitor.title }}</span>

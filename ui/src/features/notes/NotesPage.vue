@@ -1,0 +1,64 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import FaultNote from '@/components/FaultNote.vue'
+import PageFrame from '@/components/PageFrame.vue'
+import { useDesk } from '@/desk'
+import { t } from '@/i18n'
+import { onWindow } from '@/lib/events'
+import { useFetched } from '@/lib/fetched'
+import NoteForm from './NoteForm.vue'
+import NoteItem from './NoteItem.vue'
+
+const { backend, drafts, onEvent } = useDesk()
+const changes = ref(0)
+const { reply: notes, fault } = useFetched(changes, () => backend.call('list_notes', {}))
+const typed = computed({ get: () => drafts.get('note'), set: (text) => drafts.set('note', text) })
+
+onEvent((event) => event.type === 'notes_changed' && changes.value++)
+// The command line can add notes too, and sends no event.
+onWindow('focus', () => changes.value++)
+</script>
+
+<template>
+  <PageFrame :title="t.notes.title" data-test="notes">
+    <div class="scroller">
+      <div class="column stack">
+        <p class="hint">{{ t.notes.intro }}</p>
+        <NoteForm v-model="typed" class="new card" :note-id="null" @done="typed = ''" />
+        <FaultNote v-if="fault" :fault="fault" />
+        <ul v-if="notes?.length" class="card rows">
+          <NoteItem v-for="note in notes" :key="note.id" :note="note" />
+        </ul>
+        <p v-else-if="notes" class="none hint" data-test="no-notes">{{ t.notes.none }}</p>
+      </div>
+    </div>
+  </PageFrame>
+</template>
+
+<style scoped>
+.scroller {
+  overflow-y: auto;
+}
+
+.column {
+  padding-block: 22px;
+}
+
+.new {
+  padding: 8px 8px 8px 16px;
+  border-color: var(--line-strong);
+}
+
+.new:focus-within {
+  border-color: var(--accent);
+}
+
+ul {
+  list-style: none;
+}
+
+.none {
+  padding-block: 48px;
+  text-align: center;
+}
+</style>
