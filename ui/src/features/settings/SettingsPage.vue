@@ -5,6 +5,7 @@ import { useDesk } from '@/desk'
 import ServerForm from '@/features/models/ServerForm.vue'
 import { t } from '@/i18n'
 import { ElButton } from '@/widgets/button'
+import FolderSettings from './FolderSettings.vue'
 import GeneralSettings from './GeneralSettings.vue'
 import ModelSettings from './ModelSettings.vue'
 import SettingRow from './SettingRow.vue'
@@ -19,6 +20,7 @@ const status = desk.status.current
     <div v-if="status" class="scroller">
       <div class="column">
         <GeneralSettings :settings="status.settings" />
+        <FolderSettings :folders="status.settings.folders" :index="status.index" />
         <ModelSettings :settings="status.settings" />
         <PageSection :title="t.settings.server">
           <div class="card rows">

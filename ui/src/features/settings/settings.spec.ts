@@ -64,3 +64,15 @@ it('switches a tool off and withdraws its standing approval', async () => {
   await click('tool-revoke')
   expect(find('tool-revoke').exists()).toBe(false)
 })
+
+it('adds a folder once, removes one, and says how far the index is', async () => {
+  const index = { files: 1200, waiting: 3, unreadable: 0, model: null }
+  const { native, sent } = await openWindow('/settings', { get_status: () => status({ index }, { folders: ['/share'] }) })
+  expect(texts('index-status')).toEqual(['1,200 files ready to search · 3 waiting'])
+  for (const picked of [null, '/share', '/archive']) {
+    native.mockResolvedValueOnce(picked)
+    await click('folder-add')
+  }
+  await click('folder-remove')
+  expect(sent('change_setting')).toEqual([['/share', '/archive'], []].map((value) => ({ change: { setting: 'folders', value } })))
+})
