@@ -26,13 +26,15 @@ CREATE INDEX turns_of_session ON turns (session_id);
 CREATE UNIQUE INDEX one_running_turn ON turns (session_id) WHERE finished_at IS NULL;
 
 CREATE TABLE messages (
-    id         INTEGER PRIMARY KEY AUTOINCREMENT,
-    session_id TEXT NOT NULL,
-    turn_id    INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
-    role       TEXT NOT NULL,
-    created_at INTEGER NOT NULL,
-    content    TEXT NOT NULL,
-    thinking   TEXT NOT NULL
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    session_id  TEXT NOT NULL,
+    turn_id     INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
+    role        TEXT NOT NULL,
+    created_at  INTEGER NOT NULL,
+    attachments TEXT NOT NULL, -- JSON
+    briefing    TEXT NOT NULL DEFAULT '',
+    content     TEXT NOT NULL,
+    thinking    TEXT NOT NULL
 ) STRICT;
 CREATE INDEX messages_of_turn ON messages (turn_id);
 
@@ -72,10 +74,12 @@ CREATE TABLE tool_calls (
     question         TEXT, -- JSON
     error            TEXT, -- JSON
     sources          TEXT NOT NULL DEFAULT '[]', -- JSON
+    saved            TEXT, -- JSON
     created_at       INTEGER NOT NULL,
     started_at       INTEGER,
     finished_at      INTEGER,
     arguments        TEXT NOT NULL, -- JSON
+    query            TEXT, -- JSON
     log              TEXT,
     result_for_model TEXT,
     result           TEXT
@@ -91,4 +95,25 @@ CREATE TABLE grants (
     tool        TEXT NOT NULL,
     fingerprint TEXT NOT NULL,
     session_id  TEXT REFERENCES sessions ON DELETE CASCADE
+) STRICT;
+
+-- What a file held before a call changed it. The row goes when the change is undone.
+CREATE TABLE file_changes (
+    call_id       INTEGER PRIMARY KEY REFERENCES tool_calls ON DELETE CASCADE,
+    path          TEXT NOT NULL,
+    after_version TEXT NOT NULL,
+    before        BLOB -- Null when the call created the file.
+) STRICT;
+
+-- A call's query as the documents crate takes it, and the version of the files that it ran on.
+CREATE TABLE queries (
+    call_id INTEGER PRIMARY KEY REFERENCES tool_calls ON DELETE CASCADE,
+    query   TEXT NOT NULL,
+    version TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE notes (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    text       TEXT NOT NULL,
+    updated_at INTEGER NOT NULL
 ) STRICT;

@@ -12,12 +12,14 @@ use tauri::{AppHandle, Manager, RunEvent, Url, WebviewUrl, WebviewWindowBuilder,
 const WINDOW: &str = "main";
 
 fn main() -> tauri::Result<()> {
+    deskhand_engine::serve_if_asked();
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, _, _| come_forward(app)))
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .plugin(tauri_plugin_shell::init())
         .invoke_handler(tauri::generate_handler![backend::rpc, native::native])
+        .on_window_event(native::relay_drops)
         .setup(|app| {
             app.manage(Backend::new(app.handle()));
             // The engine opens while the page loads. If it cannot, the page's first request says why.

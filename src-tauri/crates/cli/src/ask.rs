@@ -16,12 +16,19 @@ pub async fn ask(
     engine: &Engine,
     text: String,
     session_id: Option<String>,
+    attachments: Vec<String>,
     as_json: bool,
 ) -> Result<(), Fault> {
     let language = engine.language();
     let mut events = engine.subscribe();
-    if let Err(fault) =
-        engine.handle(Request::Send { session_id: session_id.clone(), text, replaces: None }).await
+    if let Err(fault) = engine
+        .handle(Request::Send {
+            session_id: session_id.clone(),
+            text,
+            replaces: None,
+            attachments: Some(attachments),
+        })
+        .await
     {
         return if as_json { report_refusal(session_id, fault, language) } else { Err(fault) };
     }
@@ -107,6 +114,9 @@ impl View {
                         outcome.map_or("", |text| text.get(self.language))
                     ));
                 }
+                call.progress.inspect(|progress| {
+                    console::progress(&format!("{} / {}", progress.done + 1, progress.total))
+                });
                 self.calls.insert(call.id, call.clone());
             }
             Event::TurnFinished { .. } => self.end_line(),

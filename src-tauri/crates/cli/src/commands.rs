@@ -1,7 +1,9 @@
 //! The commands other than `ask`.
 
-use deskhand_engine::Engine;
-use deskhand_protocol::{CallStatus, Event, Fault, JobStage, Reply, Request, ToolCall, text};
+use std::path::{Path, PathBuf};
+
+use deskhand_engine::{Config, Engine, direct};
+use deskhand_protocol::{CallStatus, Event, Fault, JobStage, Language, Reply, Request, ToolCall, text};
 use serde_json::{Value, json};
 
 use crate::{AddModel, console};
@@ -14,6 +16,20 @@ macro_rules! request {
             _ => return Err(Fault::internal()),
         }
     };
+}
+
+pub fn read(config: &Config, file: &Path, language: Language) -> Result<(), Fault> {
+    let (text, notices) = direct::read(config, file)?;
+    console::print_line(&text);
+    notices.iter().for_each(|notice| console::note(&notice.describe(language)));
+    Ok(())
+}
+
+pub fn query(config: &Config, files: Vec<PathBuf>, sql: String, language: Language) -> Result<(), Fault> {
+    let (csv, working) = direct::query(config, files, sql)?;
+    console::print(&csv);
+    working.iter().for_each(|line| console::note(line.get(language)));
+    Ok(())
 }
 
 pub async fn tools(engine: &Engine, as_json: bool) -> Result<(), Fault> {

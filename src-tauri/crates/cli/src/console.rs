@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, Write, stderr, stdin, stdout};
 
 use deskhand_engine::Engine;
-use deskhand_protocol::{Decision, Request, ToolCall, text};
+use deskhand_protocol::{Decision, Question, Request, ToolCall, text};
 use serde::Serialize;
 
 pub fn print(text: &str) {
@@ -43,13 +43,21 @@ fn printable(text: &str) -> String {
 /// Asks the user whether a call may run. Anything but a clear yes is a no.
 pub async fn approve(engine: &Engine, call: &ToolCall) {
     let language = engine.language();
-    let question = call.question.as_ref().unwrap_or(&call.label).get(language);
-    let choices = text!(
-        "[y] once  [c] this chat  [a] always  [N] no: ",
-        "[y] 仅此一次  [c] 本次对话  [a] 始终允许  [N] 拒绝："
-    );
+    let Some(Question { text, changes, once_only }) = &call.question else { return };
+    let changes: String = changes
+        .iter()
+        .map(|change| format!("\n  {}: {} → {}", change.place, change.before, change.after))
+        .collect();
+    let details = if changes.is_empty() { format!("\n{:#}", call.arguments) } else { changes };
+    let choices = match once_only {
+        true => text!("[y] yes  [N] no: ", "[y] 允许  [N] 拒绝："),
+        false => text!(
+            "[y] once  [c] this chat  [a] always  [N] no: ",
+            "[y] 仅此一次  [c] 本次对话  [a] 始终允许  [N] 拒绝："
+        ),
+    };
     progress("");
-    write(stderr(), &format!("{question}\n{:#}\n{}", call.arguments, choices.get(language)));
+    write(stderr(), &format!("{}{details}\n{}", text.get(language), choices.get(language)));
     let line = tokio::task::spawn_blocking(|| stdin().lines().next()?.ok()).await.ok().flatten();
     let decision = match line.unwrap_or_default().trim().to_lowercase().as_str() {
         "y" | "yes" => Decision::Once,

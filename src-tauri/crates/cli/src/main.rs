@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 use deskhand_engine::{Approver, Config, Engine};
-use deskhand_protocol::Fault;
+use deskhand_protocol::{Fault, Language};
 
 /// An offline assistant for office work.
 #[derive(Parser)]
@@ -30,6 +30,22 @@ Variables:
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Engine(EngineCommand),
+    /// Print a document's whole text
+    Read { file: PathBuf },
+    /// Run a SELECT on a table or a SQLite database, and print CSV. The first sheet is the table `data`
+    Query {
+        file: PathBuf,
+        sql: String,
+        /// Another file to join, as a table named like it; may be repeated
+        #[arg(long, value_name = "FILE")]
+        with: Vec<PathBuf>,
+    },
+}
+
+#[derive(Subcommand)]
+enum EngineCommand {
     /// Send one message and print the answer
     Ask {
         #[arg(allow_hyphen_values = true)]
@@ -37,6 +53,9 @@ enum Command {
         /// Continue this chat
         #[arg(long, value_name = "ID")]
         session: Option<String>,
+        /// Let the model use this file; may be repeated
+        #[arg(long, value_name = "FILE")]
+        attach: Vec<String>,
         /// Approve every call that would ask
         #[arg(long)]
         yes: bool,
@@ -60,6 +79,8 @@ enum Command {
         #[arg(long)]
         yes: bool,
     },
+    /// Take back the latest change to a file
+    Undo,
     /// List the chats
     Sessions {
         /// Only those that hold these words
@@ -86,43 +107,68 @@ enum AddModel {
     Import { file: PathBuf },
 }
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() {
+fn main() {
+    deskhand_engine::serve_if_asked();
     let command = Arguments::parse().command;
     let approver = match command {
-        Command::Ask { yes: true, .. } | Command::Call { yes: true, .. } => Approver::AllowAll,
+        Command::Engine(EngineCommand::Ask { yes: true, .. } | EngineCommand::Call { yes: true, .. }) => {
+            Approver::AllowAll
+        }
         _ if stdin().is_terminal() && stderr().is_terminal() => Approver::User,
         _ => Approver::Nobody,
     };
     let config = Config { approver, ..Config::from_environment() };
     let language = deskhand_engine::language_for(&config);
-    deskhand_engine::logs::start(&config, "cli");
-
-    let wants_report = matches!(command, Command::Ask { json: true, .. });
-    let outcome = match Engine::open(config).await {
-        Ok(engine) => {
-            let outcome = run(&engine, command).await;
-            engine.close().await;
-            outcome
+    let outcome = match command {
+        Command::Read { file } => commands::read(&config, &file, language),
+        Command::Query { file, sql, with } => {
+            commands::query(&config, [vec![file], with].concat(), sql, language)
         }
-        Err(fault) if wants_report => ask::report_refusal(None, fault, language),
-        Err(fault) => Err(fault),
+        Command::Engine(command) => run_engine(config, command, language),
     };
     if let Err(fault) = &outcome {
         console::note(&fault.describe(language));
     }
-    // Returning would wait for a thread that still reads the terminal.
     std::process::exit(outcome.is_err().into());
 }
 
-async fn run(engine: &Engine, command: Command) -> Result<(), Fault> {
+fn run_engine(config: Config, command: EngineCommand, language: Language) -> Result<(), Fault> {
+    deskhand_engine::logs::start(&config, "cli");
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(|error| Fault::internal().because(error))?;
+    let outcome = runtime.block_on(async {
+        match Engine::open(config).await {
+            Ok(engine) => {
+                let outcome = run(&engine, command).await;
+                engine.close().await;
+                outcome
+            }
+            Err(fault) if matches!(command, EngineCommand::Ask { json: true, .. }) => {
+                ask::report_refusal(None, fault, language)
+            }
+            Err(fault) => Err(fault),
+        }
+    });
+    // Dropping it would wait for a thread that still reads the terminal.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn run(engine: &Engine, command: EngineCommand) -> Result<(), Fault> {
     match command {
-        Command::Ask { text, session, json, .. } => ask::ask(engine, text, session, json).await,
-        Command::Tools { json } => commands::tools(engine, json).await,
-        Command::Call { name, arguments, .. } => commands::call(engine, &name, arguments).await,
-        Command::Sessions { search, json } => commands::sessions(engine, search, json).await,
-        Command::Trace { session } => engine.trace(&session).await.map(|trace| console::print_json(&trace)),
-        Command::Models { add: None } => commands::models(engine).await,
-        Command::Models { add: Some(add) } => commands::add_model(engine, add).await,
+        EngineCommand::Ask { text, session, attach, json, .. } => {
+            ask::ask(engine, text, session, attach, json).await
+        }
+        EngineCommand::Tools { json } => commands::tools(engine, json).await,
+        EngineCommand::Call { name, arguments, .. } => commands::call(engine, &name, arguments).await,
+        EngineCommand::Undo => engine.undo_latest().await.map(|saved| console::print_line(&saved.path)),
+        EngineCommand::Sessions { search, json } => commands::sessions(engine, search, json).await,
+        EngineCommand::Trace { session } => {
+            engine.trace(&session).await.map(|trace| console::print_json(&trace))
+        }
+        EngineCommand::Models { add: None } => commands::models(engine).await,
+        EngineCommand::Models { add: Some(add) } => commands::add_model(engine, add).await,
     }
 }

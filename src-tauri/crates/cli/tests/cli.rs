@@ -127,6 +127,37 @@ async fn a_failure_exits_non_zero_with_its_cause_in_the_users_language() {
 }
 
 #[tokio::test]
+async fn read_query_attach_and_undo_work_on_files_anywhere() {
+    let pc = Pc::new().await;
+    let [report, costs, fake] =
+        ["report.pdf", "费用.csv", "fake.pdf"].map(|name| pc.path(name).display().to_string());
+    fs::write(&report, deskhand_testkit::pdf(&["First page", "Second page"])).unwrap();
+    fs::write(&costs, "项目;金额\n\"甲, 乙\";0,1\n丙;0,2\n合计;0,3\n").unwrap();
+    fs::write(&fake, "only text").unwrap();
+    assert!(
+        pc.run(&["read", &report]).await.out.starts_with("[Page 1]\nFirst page\n\n[Page 2]\nSecond page\n")
+    );
+    let refused = pc.run(&["read", &fake]).await;
+    assert!(!refused.ok && refused.err.contains("wrongly named"));
+
+    let query = pc.run(&["query", &costs, "SELECT max(项目) AS last, sum(金额) AS total FROM data"]).await;
+    assert_eq!(query.out, "last,total\n\"甲, 乙\",0.3\n");
+    assert!(query.err.contains("total or subtotal (row 4)"), "{}", query.err);
+    assert!(!pc.run(&["query", &costs, "DELETE FROM data"]).await.ok);
+
+    pc.model.reply([
+        call("read_file", json!({"path": "report.pdf", "page": 2})),
+        call("draft_email", json!({"subject": "Hi", "body": "Text"})),
+    ]);
+    let asked = pc.json(&["ask", "Go", "--attach", &report, "--json"]).await;
+    assert_eq!(asked["sources"][0], json!({"file": "report.pdf", "detail": "p. 2"}));
+    assert!(
+        pc.path("work/Hi.eml").exists() && pc.run(&["undo"]).await.ok && !pc.path("work/Hi.eml").exists()
+    );
+    assert!(!pc.run(&["undo"]).await.ok);
+}
+
+#[tokio::test]
 async fn a_proxy_variable_is_ignored() {
     let (pc, proxy) = (Pc::new().await, ScriptedModel::start().await);
     let mut command = pc.command(&["ask", "Hello"]);

@@ -23,7 +23,9 @@ pub fn open(path: &Path) -> Result<Opened> {
         Kind::Sqlite => query::database_parts(path)?,
         kind if kind.is_table() => {
             let sheets = sheet::load(kind, &bytes)?.into_iter();
-            sheets.map(|sheet| Part { text: sheet.to_markdown(), position: Position::Sheet(sheet.name) }).collect()
+            sheets
+                .map(|sheet| Part { text: sheet.to_markdown(), position: Position::Sheet(sheet.name) })
+                .collect()
         }
         kind => return Ok(Opened { document: read::read(kind, &bytes)?, detected }),
     };

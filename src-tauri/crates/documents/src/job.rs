@@ -26,7 +26,8 @@ pub enum Job {
 /// Called first in `main`. If the program was started to serve jobs, it does so and never returns.
 pub fn serve_if_asked() {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == ARGUMENT) {
-        let served = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(serve).map(|thread| thread.join());
+        let served =
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn(serve).map(|thread| thread.join());
         std::process::exit((!matches!(served, Ok(Ok(Ok(()))))).into());
     }
 }

@@ -5,7 +5,8 @@ pub fn split(mut text: &str, characters: usize) -> Vec<&str> {
     let mut pieces = Vec::new();
     while let Some((limit, _)) = text.char_indices().nth(characters.max(1)) {
         let window = &text[..limit];
-        let after = |mark: &&str| window.rfind(mark).map(|start| start + mark.len()).filter(|end| *end > limit / 2);
+        let after =
+            |mark: &&str| window.rfind(mark).map(|start| start + mark.len()).filter(|end| *end > limit / 2);
         let end = ["\n\n", "\n", "。", ". ", "；", "，", " "].iter().find_map(after).unwrap_or(limit);
         pieces.push(&text[..end]);
         text = &text[end..];

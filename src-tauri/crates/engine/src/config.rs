@@ -28,6 +28,8 @@ pub struct Config {
     pub runtime: Option<PathBuf>,
     /// Prepares the command of the bundled Ollama.
     pub launcher: Launcher,
+    /// A program that calls `serve_if_asked` first. Documents are read in a copy of it.
+    pub reader: PathBuf,
     /// The directories to find programs in.
     pub search_path: Vec<PathBuf>,
     pub use_key_store: bool,
@@ -57,6 +59,8 @@ pub struct Limits {
     pub approval: Duration,
     /// For a tool that states no limit of its own.
     pub tool: Duration,
+    /// For reading or querying one file.
+    pub reading: Duration,
     /// For a child to answer for the first time. Virus scanners make a first start slow.
     pub start: Duration,
     /// How long after an MCP server's start a turn still waits for it. An old server that ignores
@@ -73,6 +77,7 @@ impl Default for Limits {
             pause: Duration::from_millis(250),
             approval: Duration::from_secs(600),
             tool: Duration::from_secs(60),
+            reading: Duration::from_secs(120),
             start: Duration::from_secs(60),
             mcp_wait: Duration::from_secs(15),
             health_interval: Duration::from_secs(15),
@@ -94,6 +99,7 @@ impl Config {
             ollama_models: None,
             runtime: None,
             launcher: Arc::new(|program| Command::new(program)),
+            reader: env::current_exe().unwrap_or_default(),
             search_path: crate::process::search_path(),
             use_key_store: false,
             system_language: Language::En,
@@ -132,6 +138,19 @@ impl Config {
 
     pub fn logs_folder(&self) -> PathBuf {
         self.home.join("logs")
+    }
+
+    /// Holds what can be made again from the user's files.
+    pub(crate) fn cache_folder(&self) -> PathBuf {
+        self.home.join("cache")
+    }
+
+    pub(crate) fn tables_folder(&self) -> PathBuf {
+        self.cache_folder().join("tables")
+    }
+
+    pub(crate) fn own_folders(&self) -> [PathBuf; 4] {
+        [self.skills_folder(), self.logs_folder(), self.run_folder(), self.cache_folder()]
     }
 
     /// Holds what the running copies of Deskhand tell one another.

@@ -14,8 +14,14 @@ pub fn fault(path: impl Display, error: io::Error) -> Fault {
         ErrorKind::NotFound => Fault::file_missing(path),
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Fault::disk_full().because(path),
         ErrorKind::InvalidFilename => Fault::bad_file_name(path),
+        _ if is_in_use(&error) => Fault::file_open(path),
         _ => Fault::file_unusable(path).because(error),
     }
+}
+
+/// Windows' sharing and lock violations.
+pub fn is_in_use(error: &io::Error) -> bool {
+    cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33))
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {

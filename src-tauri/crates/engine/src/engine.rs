@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use deskhand_protocol::{Event, Fault, Language, Status, ToolCall, ToolInfo, Trace};
+use deskhand_protocol::{Event, Fault, Language, Saved, Status, ToolCall, ToolInfo, Trace};
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -12,14 +12,16 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::agent::{Running, Warmth};
+use crate::documents::Recent;
 use crate::events::Events;
 use crate::mcp::McpServers;
 use crate::model::{Call, Servers};
 use crate::presence::Presence;
+use crate::search::{self, Index};
 use crate::settings::Settings;
 use crate::skills::{self, Skills};
 use crate::store::Store;
-use crate::tools::{Approvals, Runner, Toolbox, built_in};
+use crate::tools::{self, Approvals, Runner, Toolbox, built_in};
 use crate::{Config, Result, disk};
 
 /// Children start when they are first needed, or at [`Engine::start`]. Dropping the engine ends them.
@@ -35,6 +37,8 @@ pub struct Core {
     pub servers: Servers,
     pub mcp: McpServers,
     pub skills: Skills,
+    pub index: Index,
+    pub recent: Recent,
     pub approvals: Approvals,
     pub running: Running,
     pub warmth: Warmth,
@@ -53,7 +57,7 @@ impl Engine {
         let presence = Arc::new(presence);
         let store = Store::open(&config.home.join("deskhand.db"), presence.clone()).await?;
         let events = Events::default();
-        let (approvals, running, warmth, jobs, tasks, closing) = Default::default();
+        let (index, recent, approvals, running, warmth, jobs, tasks, closing) = Default::default();
         let core = Arc::new(Core {
             servers: Servers::new(config.clone(), settings.clone(), presence, events.clone()),
             mcp: McpServers::new(config.clone(), events.clone()),
@@ -62,6 +66,8 @@ impl Engine {
             settings,
             store,
             events,
+            index,
+            recent,
             approvals,
             running,
             warmth,
@@ -78,11 +84,13 @@ impl Engine {
         Ok(Self { core })
     }
 
-    /// For a front end that stays open: starts Ollama and the MCP servers, and watches the skills.
+    /// For a front end that stays open: starts Ollama and the MCP servers, and watches the skills
+    /// and the user's folders.
     pub fn start(&self) {
         self.core.servers.lead();
         self.core.in_background(|core| async move { core.mcp.start().await });
         self.core.in_background(|core| async move { skills::watch(&core.skills).await });
+        self.core.in_background(|core| async move { search::keep_current(&core).await });
     }
 
     pub fn subscribe(&self) -> UnboundedReceiver<Event> {
@@ -103,9 +111,8 @@ impl Engine {
 
     /// Runs one tool outside any chat, with the usual checks, and records the call.
     pub async fn call(&self, name: &str, arguments: Value) -> Result<ToolCall> {
-        let core = &*self.core;
-        let mut toolbox =
-            Toolbox { tools: built_in().to_vec(), disabled: core.settings.get().disabled_tools };
+        let core = &self.core;
+        let mut toolbox = Toolbox { tools: built_in().to_vec(), disabled: core.settings.disabled_tools() };
         if toolbox.find(name).is_none() {
             toolbox.tools.extend(core.skills.tools().await);
         }
@@ -113,9 +120,22 @@ impl Engine {
             toolbox = core.toolbox().await.0;
         }
         let runner =
-            Runner { core, toolbox: &toolbox, message: None, room: usize::MAX, cancel: &core.closing };
+            Runner { core, toolbox: &toolbox, origin: None, room: usize::MAX, cancel: &core.closing };
         let mut finished = runner.run(vec![Call { name: name.into(), arguments }]).await?;
         finished.pop().map(|finished| finished.call).ok_or_else(Fault::internal)
+    }
+
+    /// Takes back the latest change to a file that still stands.
+    pub async fn undo_latest(&self) -> Result<Saved> {
+        tools::undo(&self.core, self.core.store.latest_change().await?.ok_or_else(Fault::nothing_to_undo)?)
+            .await
+    }
+
+    /// A file that a chat's tools may read, and whether it is a document, which is safe to open.
+    pub async fn reachable_file(&self, session_id: Option<&str>, path: &str) -> Result<(PathBuf, bool)> {
+        let file = self.core.reach(session_id).await?.resolve(path)?;
+        let found = (file.whole().into(), deskhand_documents::kind::is_document_name(&file.shown));
+        if file.real.is_file() { Ok(found) } else { Err(Fault::file_missing(file.shown)) }
     }
 
     /// Interrupts running turns, and returns when they are stored and every child is gone.
@@ -124,7 +144,7 @@ impl Engine {
         core.closing.cancel();
         core.tasks.close();
         core.tasks.wait().await;
-        tokio::join!(core.servers.stop(), core.mcp.stop(), core.store.close());
+        tokio::join!(core.servers.stop(), core.mcp.stop(), core.store.close(), core.index.close());
     }
 }
 
@@ -153,7 +173,7 @@ impl Core {
             .chain(skills)
             .chain(mcp)
             .filter(|tool| names.insert(tool.name.clone()));
-        (Toolbox { tools: tools.collect(), disabled: self.settings.get().disabled_tools }, notices)
+        (Toolbox { tools: tools.collect(), disabled: self.settings.disabled_tools() }, notices)
     }
 
     pub async fn list_tools(&self) -> Result<Vec<ToolInfo>> {
@@ -180,6 +200,7 @@ impl Core {
                 server: values.server,
                 has_key: values.has_key || self.config.api_key.is_some(),
                 workspace: self.settings.workspace().display().to_string(),
+                folders: values.folders.iter().map(|folder| folder.display().to_string()).collect(),
                 language: values.language,
                 theme: values.theme,
             },
@@ -191,6 +212,7 @@ impl Core {
             mcp_servers: self.mcp.status(),
             mcp_error: self.mcp.file_error(),
             skills: self.skills.list(),
+            index: self.index.status.lock().clone(),
         }
     }
 }

@@ -25,7 +25,13 @@ fn markdown(trace: &Trace, language: Language) -> String {
                 Role::User => {
                     let you = text!("You", "你");
                     let heading = format!("## {} ({})", you.get(language), local_time(message.created_at));
-                    blocks.extend([heading, message.content.clone(), "## Deskhand".into()]);
+                    let files = message.attachments.iter().map(|path| format!("> {path}"));
+                    blocks.extend(
+                        [heading, message.content.clone()]
+                            .into_iter()
+                            .chain(files)
+                            .chain(["## Deskhand".into()]),
+                    );
                 }
                 Role::Assistant => blocks.push(message.content.clone()),
             }

@@ -22,7 +22,8 @@ impl Core {
             Some(session_id) => self.store.attachments(session_id).await?,
             None => Vec::new(),
         };
-        let (config, workspace, folders) = (self.config.clone(), self.settings.workspace(), self.settings.get().folders);
+        let (config, workspace, folders) =
+            (self.config.clone(), self.settings.workspace(), self.settings.get().folders);
         disk::blocking(move || Reach::open(&config, &workspace, &folders, &attachments)).await
     }
 
@@ -44,9 +45,16 @@ impl Core {
         let folder = self.reach(None).await?.resolve("Attachments")?.real;
         disk::blocking(move || {
             let name = Path::new(&name);
-            let extension: String = name.extension().unwrap_or("txt".as_ref()).to_string_lossy().chars().filter(char::is_ascii_alphanumeric).collect();
+            let extension: String = name
+                .extension()
+                .unwrap_or("txt".as_ref())
+                .to_string_lossy()
+                .chars()
+                .filter(char::is_ascii_alphanumeric)
+                .collect();
             disk::create_folder(&folder)?;
-            let path = free_path(&folder, &name.file_stem().unwrap_or_default().to_string_lossy(), &extension);
+            let path =
+                free_path(&folder, &name.file_stem().unwrap_or_default().to_string_lossy(), &extension);
             disk::write(&path, &decode(&base64)?, disk::Mode::Create)?;
             Ok(dunce::simplified(&path).display().to_string())
         })
@@ -57,8 +65,11 @@ impl Core {
     pub async fn find_files(&self, text: String) -> Result<Vec<String>> {
         let (reach, text) = (self.reach(None).await?, text.to_lowercase());
         disk::blocking(move || {
-            let mut files: Vec<_> = reach.files().take(20_000).filter(|file| file.shown.to_lowercase().contains(&text)).collect();
-            files.sort_by_cached_key(|file| (!file_name(&file.real).to_lowercase().starts_with(&text), file.shown.len()));
+            let mut files: Vec<_> =
+                reach.files().take(20_000).filter(|file| file.shown.to_lowercase().contains(&text)).collect();
+            files.sort_by_cached_key(|file| {
+                (!file_name(&file.real).to_lowercase().starts_with(&text), file.shown.len())
+            });
             Ok(files.iter().take(NAMES_OFFERED).map(|file| file.whole()).collect())
         })
         .await
@@ -71,7 +82,13 @@ impl Core {
         let found = parts.get(part as usize).ok_or_else(|| Fault::file_changed(&file.shown))?;
         let text = &found.text[..found.text.floor_char_boundary(PASSAGE_BYTES)];
         let position = wording::span(&found.position, &found.position);
-        Ok(Passage { position, text: text.into(), abridged: text.len() < found.text.len(), part, parts: parts.len() as u32 })
+        Ok(Passage {
+            position,
+            text: text.into(),
+            abridged: text.len() < found.text.len(),
+            part,
+            parts: parts.len() as u32,
+        })
     }
 }
 

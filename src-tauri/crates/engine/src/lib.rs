@@ -3,15 +3,20 @@
 mod agent;
 mod config;
 mod disk;
+mod documents;
 mod engine;
 mod events;
 mod export;
+mod files;
 pub mod logs;
 mod mcp;
 mod model;
+mod notes;
 mod presence;
 mod process;
+mod reach;
 mod requests;
+mod search;
 mod settings;
 mod skills;
 mod store;
@@ -19,6 +24,8 @@ mod tokens;
 mod tools;
 
 pub use config::{Approver, Config, Launcher, Limits};
+pub use deskhand_documents::job::serve_if_asked;
+pub use documents::direct;
 pub use engine::Engine;
 pub use settings::language_for;
 

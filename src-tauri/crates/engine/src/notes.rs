@@ -18,7 +18,9 @@ impl Core {
         if id.is_none() && others().any(|note| note.text == text) {
             return Ok(());
         }
-        if others().map(|note| tokens::estimate(&note.text)).sum::<usize>() + tokens::estimate(text) > MOST_TOKENS {
+        if others().map(|note| tokens::estimate(&note.text)).sum::<usize>() + tokens::estimate(text)
+            > MOST_TOKENS
+        {
             return Err(Fault::notes_full());
         }
         self.store.save_note(id, text).await.inspect(|()| self.events.emit(Event::NotesChanged))

@@ -4,7 +4,8 @@ use deskhand_protocol::{Event, Fault, JobStage, Reply, Request, SettingChange};
 
 use crate::engine::Core;
 use crate::model::{self, Progress};
-use crate::{Engine, Result, agent, export};
+use crate::tools::{again, undo};
+use crate::{Engine, Result, agent, export, files};
 
 impl Engine {
     pub async fn handle(&self, request: Request) -> Result<Reply> {
@@ -41,9 +42,9 @@ impl Engine {
                 export::save(store.trace(&session_id).await?, path.into(), settings.language()).await?,
             ),
 
-            Request::Send { session_id, text, replaces } => {
-                Reply::Send(agent::send(core, session_id, &text, replaces).await?)
-            }
+            Request::Send { session_id, text, replaces, attachments } => Reply::Send(
+                agent::send(core, session_id, &text, attachments.unwrap_or_default(), replaces).await?,
+            ),
             Request::Stop { session_id } => {
                 core.running.stop(&session_id);
                 Reply::Stop(())
@@ -53,6 +54,26 @@ impl Engine {
                 core.in_background(|core| async move { agent::warm(&core).await });
                 Reply::Warm(())
             }
+
+            Request::KeepFile { name, base64 } => Reply::KeepFile(core.keep_file(name, base64).await?),
+            Request::FindFiles { text } => Reply::FindFiles(core.find_files(text).await?),
+            Request::GetPassage { session_id, path, part } => {
+                Reply::GetPassage(core.passage(session_id.as_deref(), &path, part).await?)
+            }
+            Request::GetRows { call_id, rows, offset } => {
+                Reply::GetRows(again::rows(core, call_id, rows, offset).await?)
+            }
+            Request::SaveTable { call_id, path } => {
+                Reply::SaveTable(again::save(core, call_id, path.into()).await?)
+            }
+            Request::SavePicture { path, base64 } => {
+                Reply::SavePicture(files::save_picture(path.into(), base64).await?)
+            }
+            Request::Undo { call_id } => Reply::Undo(undo(core, call_id).await.map(drop)?),
+
+            Request::ListNotes {} => Reply::ListNotes(store.notes().await?),
+            Request::SaveNote { id, text } => Reply::SaveNote(core.save_note(id, &text).await?),
+            Request::DeleteNote { id } => Reply::DeleteNote(core.delete_note(id).await?),
 
             Request::ListCalls { filter } => Reply::ListCalls(store.list_calls(filter).await?),
             Request::GetCall { call_id } => Reply::GetCall(Box::new(store.call(call_id).await?)),
@@ -97,7 +118,10 @@ impl Engine {
 
 impl Core {
     fn change_setting(&self, change: SettingChange) -> Result<()> {
-        self.settings.change(change).inspect(|()| self.events.touch_status())
+        self.settings.change(change)?;
+        self.index.folders_changed.notify_one();
+        self.events.touch_status();
+        Ok(())
     }
 
     async fn announce_session(&self, session_id: &str) -> Result<()> {

@@ -41,7 +41,7 @@ macro_rules! faults {
     ($($code:ident $constructor:ident($($argument:ident),*) $en:literal $zh:literal)*) => {
         wire! {
             #[derive(Copy, Eq)]
-            pub enum Code { $($code),* }
+            pub enum Code { $($code,)* PartlyRead }
         }
 
         impl Fault {
@@ -54,6 +54,19 @@ macro_rules! faults {
             })*
         }
     };
+}
+
+impl Fault {
+    /// Written out because the part is itself in both languages.
+    pub fn partly_read(path: &str, Text { en, zh }: &Text) -> Self {
+        let message = Text {
+            en: format!(
+                "The model was given only {en} of {path}. Ask it to read on, or to summarise the whole file."
+            ),
+            zh: format!("模型只读到了 {path} 的{zh}。可以让它继续读，或总结整个文件。"),
+        };
+        Self { code: Code::PartlyRead, message: Box::new(message), detail: None }
+    }
 }
 
 faults! {
@@ -143,9 +156,6 @@ faults! {
     ResultCut result_cut(tool)
         "The result of {tool} was too long, so the model saw only its start. Ask for a smaller part to see the rest."
         "{tool} 的结果太长，模型只看到了开头部分。如需其余内容，请缩小范围再问。"
-    PartlyRead partly_read(path, part)
-        "The model was given only a part of {path}: {part}. Ask it to read on, or to summarise the whole file."
-        "模型只读到了 {path} 的一部分：{part}。可以让它继续读，或总结整个文件。"
     PagesUnread pages_unread(path, pages)
         "Page(s) {pages} of {path} are pictures, so their text was not read. Check them yourself."
         "{path} 的第 {pages} 页是图片，其中的文字未被读取。请自行查看。"
@@ -243,9 +253,15 @@ faults! {
     TooHeavy too_heavy(path)
         "{path} takes too much time or memory to read, so it was given up. It may be damaged; save it again, or split it."
         "读取 {path} 所需的时间或内存过多，已放弃。文件可能已损坏，请重新保存或拆分。"
-    BadQuery bad_query(path)
-        "This cannot be computed from {path} as asked."
-        "无法按此要求对 {path} 进行计算。"
+    TooManyCells too_many_cells(path, millions)
+        "{path} has more than {millions} million cells in a sheet, or more than 2,000 columns. Split it into smaller files."
+        "{path} 的一个工作表超过了 {millions} 百万个单元格或 2,000 列。请把它拆分成较小的文件。"
+    Unfit unfit(path)
+        "This cannot be done with {path} as asked."
+        "无法按此要求处理 {path}。"
+    CannotEdit cannot_edit(path)
+        "Only text files and .xlsx workbooks can be changed in part, and {path} is neither. Save it as one of those, or write a new file."
+        "只有文本文件和 .xlsx 工作簿可以局部修改，而 {path} 不是。请另存为这些格式，或写入一个新文件。"
     NotesFull notes_full()
         "The notes are full. Shorten or delete some on the Notes page."
         "备忘已满。请在“备忘”页面删减一些。"

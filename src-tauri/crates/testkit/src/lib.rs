@@ -5,10 +5,12 @@
 mod gguf;
 pub mod mcp;
 mod model;
+mod pdf;
 mod puppet;
 mod script;
 
 pub use gguf::gguf;
 pub use model::{ScriptedModel, Setup};
+pub use pdf::pdf;
 pub use puppet::{living, puppet, show_life, start_grandchild, until};
 pub use script::{Step, call, say};

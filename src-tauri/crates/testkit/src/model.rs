@@ -30,6 +30,8 @@ pub struct Setup {
     pub loaded: bool,
     /// Marks every model as running in the cloud.
     pub remote_host: Option<String>,
+    /// For a model with `embed` in its name: one dimension for each list of words.
+    pub meanings: Vec<Vec<String>>,
     /// Played when the queue is empty.
     pub default_reply: Vec<Step>,
 }
@@ -43,6 +45,7 @@ impl Default for Setup {
             key: None,
             loaded: true,
             remote_host: None,
+            meanings: Vec::new(),
             default_reply: vec![script::say("Unscripted.")],
         }
     }
@@ -207,11 +210,15 @@ async fn answer(
             return refuse(404, "model not found");
         }
         "/api/show" => json!({
-            "capabilities": setup.capabilities,
+            "capabilities": if name.contains("embed") { json!(["embedding"]) } else { json!(setup.capabilities) },
             "remote_host": setup.remote_host,
             "template": "{{ .Prompt }}",
             "model_info": {"general.architecture": "toy", "toy.context_length": setup.context},
         }),
+        "/api/embed" => {
+            let vector = |text: &Value| setup.meanings.iter().map(|words| u8::from(words.iter().any(|word| text.to_string().contains(word)))).collect::<Value>();
+            json!({"embeddings": body["input"].as_array().unwrap().iter().map(vector).collect::<Value>()})
+        }
         "/api/generate" => json!(model.set(|setup| setup.loaded = true)),
         "/api/delete" => json!(model.set(|setup| setup.models.retain(|model| *model != name))),
         "/api/chat" => return model.play(next_reply(), |step, _| script::ollama(step)),

@@ -23,7 +23,8 @@ pub fn copy_of(name: &str, bytes: &[u8], folder: &Path) -> Result<PathBuf> {
     // Another build may read the same file differently.
     let build = std::env::current_exe().and_then(|program| program.metadata()?.modified()).ok();
     let reader = format!("{build:?}{:?}", Path::new(name).extension());
-    let copy = folder.join(format!("{}-{}.table", crate::version(bytes), &crate::version(reader.as_bytes())[..8]));
+    let copy =
+        folder.join(format!("{}-{}.table", crate::version(bytes), &crate::version(reader.as_bytes())[..8]));
     if !copy.exists() {
         let sheets = sheet::load(kind::detect(name, bytes)?.kind, bytes)?;
         let mut tables: Vec<Table> = sheets.into_iter().flat_map(table::tables).collect();
@@ -35,14 +36,19 @@ pub fn copy_of(name: &str, bytes: &[u8], folder: &Path) -> Result<PathBuf> {
         write(draft.path(), &tables).map_err(Error::storage)?;
         draft.as_file().sync_all().map_err(Error::storage)?;
         // Another process may have finished the same copy first.
-        draft.persist_noclobber(&copy).map(drop).or_else(|error| if copy.exists() { Ok(()) } else { Err(Error::storage(error)) })?;
+        draft
+            .persist_noclobber(&copy)
+            .map(drop)
+            .or_else(|error| if copy.exists() { Ok(()) } else { Err(Error::storage(error)) })?;
     }
     Ok(copy)
 }
 
 fn write(path: &Path, tables: &[Table]) -> rusqlite::Result<()> {
     let database = Connection::open(path)?;
-    database.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA page_size = 16384; BEGIN")?;
+    database.execute_batch(
+        "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA page_size = 16384; BEGIN",
+    )?;
     for (index, Table { shape, places, rows }) in tables.iter().enumerate() {
         // Figures are never integers, which SQLite would divide without a remainder.
         let kinds = shape.columns.iter().map(|column| match column.holds {
@@ -50,13 +56,24 @@ fn write(path: &Path, tables: &[Table]) -> rusqlite::Result<()> {
             Holds::Serials => "INTEGER",
             Holds::Text | Holds::Dates | Holds::UnclearDates => "TEXT",
         });
-        let definitions: String = kinds.enumerate().map(|(place, kind)| format!(", c{place} {kind}")).collect();
-        database.execute(&format!("CREATE TABLE {} (row INTEGER PRIMARY KEY{definitions})", table_name(index)), [])?;
-        let mut insert = database.prepare(&format!("INSERT INTO {} VALUES (?{})", table_name(index), ", ?".repeat(places.len())))?;
+        let definitions: String =
+            kinds.enumerate().map(|(place, kind)| format!(", c{place} {kind}")).collect();
+        database.execute(
+            &format!("CREATE TABLE {} (row INTEGER PRIMARY KEY{definitions})", table_name(index)),
+            [],
+        )?;
+        let mut insert = database.prepare(&format!(
+            "INSERT INTO {} VALUES (?{})",
+            table_name(index),
+            ", ?".repeat(places.len())
+        ))?;
         for row in rows {
             insert.raw_bind_parameter(1, row.number)?;
             for ((place, column), parameter) in places.iter().zip(&shape.columns).zip(2usize..) {
-                insert.raw_bind_parameter(parameter, ToSqlOutput::Borrowed(value(row.cell(*place), column.holds)))?;
+                insert.raw_bind_parameter(
+                    parameter,
+                    ToSqlOutput::Borrowed(value(row.cell(*place), column.holds)),
+                )?;
             }
             insert.raw_execute()?;
         }
@@ -74,7 +91,9 @@ fn value(cell: &Cell, holds: Holds) -> ValueRef<'_> {
     match cell {
         Cell::Empty => ValueRef::Null,
         Cell::Number(number) | Cell::Share(number) => ValueRef::Real(sheet::tidy(*number)),
-        Cell::Text(text) if matches!(holds, Holds::Figures | Holds::Serials | Holds::Dates) => ValueRef::Blob(text.as_bytes()),
+        Cell::Text(text) if matches!(holds, Holds::Figures | Holds::Serials | Holds::Dates) => {
+            ValueRef::Blob(text.as_bytes())
+        }
         Cell::Text(text) | Cell::Date(text) => ValueRef::Text(text.as_bytes()),
         Cell::Uncalculated => ValueRef::Blob(&[]),
     }
@@ -82,7 +101,8 @@ fn value(cell: &Cell, holds: Holds) -> ValueRef<'_> {
 
 fn forget_old(folder: &Path) {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut copies: Vec<_> = entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry))).collect();
+    let mut copies: Vec<_> =
+        entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry))).collect();
     copies.sort_by_key(|(made, _)| std::cmp::Reverse(*made));
     let mut bytes = 0;
     for (made, entry) in copies {

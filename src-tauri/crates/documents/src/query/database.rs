@@ -9,7 +9,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use serde_json::Value;
 
-use super::{Answer, Query, SECONDS, Show, Used, cache, exact, quoted};
+use super::{Answer, SECONDS, Used, cache, exact, quoted};
 use crate::sheet::{Cell, tidy};
 use crate::table::{Column, Holds, Shape, date};
 use crate::{Error, Result};
@@ -43,20 +43,30 @@ impl Database {
         files.iter().try_for_each(|file| database.attach(file, cache))?;
 
         let deadline = Instant::now() + Duration::from_secs(SECONDS);
-        database.connection.progress_handler(100_000, Some(move || Instant::now() > deadline)).map_err(fault)?;
+        database
+            .connection
+            .progress_handler(100_000, Some(move || Instant::now() > deadline))
+            .map_err(fault)?;
         Ok(database)
     }
 
     fn attach(&mut self, path: &Path, cache: &Path) -> Result<()> {
         let (file, mut start) = (self.stems.len(), [0; 16]);
         self.stems.push(path.file_stem().unwrap_or_default().to_string_lossy().into());
-        let is_copy = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_err() || start != *b"SQLite format 3\0";
-        let source = if is_copy { cache::copy_of(&crate::file_name(path), &crate::bytes_of(path)?, cache)? } else { path.into() };
+        let is_copy = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_err()
+            || start != *b"SQLite format 3\0";
+        let source = if is_copy {
+            cache::copy_of(&crate::file_name(path), &crate::bytes_of(path)?, cache)?
+        } else {
+            path.into()
+        };
         self.version += &match is_copy {
             true => source.file_name().unwrap_or_default().to_string_lossy().split('-').take(1).collect(),
             false => format!("{:?}", path.metadata().and_then(|metadata| metadata.modified()).ok()),
         };
-        self.connection.execute(&format!("ATTACH ? AS f{file}"), [source.to_string_lossy()]).map_err(Error::damaged)?;
+        self.connection
+            .execute(&format!("ATTACH ? AS f{file}"), [source.to_string_lossy()])
+            .map_err(Error::damaged)?;
 
         let shapes = if is_copy { self.copied_shapes(file) } else { self.own_shapes(file) };
         for (index, shape) in shapes?.into_iter().enumerate() {
@@ -70,37 +80,59 @@ impl Database {
     }
 
     fn copied_shapes(&self, file: usize) -> Result<Vec<Shape>> {
-        serde_json::from_str(&self.texts(&format!("SELECT json FROM f{file}._shapes"))?.concat()).map_err(Error::storage)
+        serde_json::from_str(&self.texts(&format!("SELECT json FROM f{file}._shapes"))?.concat())
+            .map_err(Error::storage)
     }
 
     fn own_shapes(&self, file: usize) -> Result<Vec<Shape>> {
-        let names = format!("SELECT name FROM f{file}.sqlite_schema WHERE type = 'table' AND rootpage > 0 AND name NOT LIKE 'sqlite%'");
+        let names = format!(
+            "SELECT name FROM f{file}.sqlite_schema WHERE type = 'table' AND rootpage > 0 AND name NOT LIKE 'sqlite%'"
+        );
         let shape = |name: String| {
             let source = format!("f{file}.{}", quoted(&name));
             let start = self.fetch(&format!("SELECT * FROM {source} LIMIT 200"), 0, u64::MAX)?;
-            let columns = start.columns.iter().enumerate().map(|(place, name)| own_column(name, start.rows.iter().map(|row| &row[place])));
-            Ok(Shape { name, columns: columns.collect(), rows: self.count(&format!("count(*) FROM {source}"))?, ..Shape::default() })
+            let columns = start
+                .columns
+                .iter()
+                .enumerate()
+                .map(|(place, name)| own_column(name, start.rows.iter().map(|row| &row[place])));
+            Ok(Shape {
+                name,
+                columns: columns.collect(),
+                rows: self.count(&format!("count(*) FROM {source}"))?,
+                ..Shape::default()
+            })
         };
-        self.texts(&names).map_err(|error| Error::damaged(format!("{error:?}")))?.into_iter().map(shape).collect()
+        self.texts(&names)
+            .map_err(|error| Error::damaged(format!("{error:?}")))?
+            .into_iter()
+            .map(shape)
+            .collect()
     }
 
     pub fn used(&self, table: &Stored, columns: Vec<String>) -> Used {
-        let others = self.tables.iter().filter(|other| other.file == table.file && other.source != table.source);
-        Used { file: table.file, shape: table.shape.clone(), columns, others: others.map(|other| other.shape.name.clone()).collect() }
-    }
-
-    /// The rows of a statement that the query wants to see.
-    pub fn page(&self, sql: &str, query: &Query) -> Result<Answer> {
-        self.fetch(sql, query.offset, if query.show == Show::RowsLeftOut { 0 } else { query.limit })
+        let others =
+            self.tables.iter().filter(|other| other.file == table.file && other.source != table.source);
+        Used {
+            file: table.file,
+            shape: table.shape.clone(),
+            columns,
+            others: others.map(|other| other.shape.name.clone()).collect(),
+        }
     }
 
     pub fn fetch(&self, sql: &str, offset: u64, limit: u64) -> Result<Answer> {
         let mut statement = self.connection.prepare(sql).map_err(fault)?;
-        let mut answer = Answer { columns: statement.column_names().into_iter().map(Into::into).collect(), ..Answer::default() };
+        let mut answer = Answer {
+            columns: statement.column_names().into_iter().map(Into::into).collect(),
+            ..Answer::default()
+        };
         let mut rows = statement.query([]).map_err(fault)?;
         while let Some(row) = rows.next().map_err(fault)? {
             if answer.total >= offset && answer.total - offset < limit {
-                answer.rows.push((0..answer.columns.len()).map(|place| json(row.get_ref_unwrap(place))).collect());
+                answer
+                    .rows
+                    .push((0..answer.columns.len()).map(|place| json(row.get_ref_unwrap(place))).collect());
             }
             answer.total += 1;
         }
@@ -114,7 +146,12 @@ impl Database {
 
     /// `rest` is a statement without its `SELECT`.
     pub fn count(&self, rest: &str) -> Result<u64> {
-        Ok(self.fetch(&format!("SELECT {rest}"), 0, 1)?.rows.first().and_then(|row| row[0].as_u64()).unwrap_or(0))
+        Ok(self
+            .fetch(&format!("SELECT {rest}"), 0, 1)?
+            .rows
+            .first()
+            .and_then(|row| row[0].as_u64())
+            .unwrap_or(0))
     }
 }
 
@@ -128,7 +165,12 @@ fn own_column<'a>(name: &str, values: impl Iterator<Item = &'a Value>) -> Column
     };
     let mut seen = std::collections::HashSet::new();
     values.retain(|value| seen.insert(*value));
-    Column { name: name.into(), holds, examples: values.into_iter().take(8).map(shown).collect(), ..Column::default() }
+    Column {
+        name: name.into(),
+        holds,
+        examples: values.into_iter().take(8).map(shown).collect(),
+        ..Column::default()
+    }
 }
 
 fn json(value: ValueRef) -> Value {
@@ -141,7 +183,9 @@ fn json(value: ValueRef) -> Value {
         },
         ValueRef::Blob([]) => Cell::Uncalculated.shown().into(),
         ValueRef::Text(bytes) => crate::text::decode(bytes).into(),
-        ValueRef::Blob(bytes) => str::from_utf8(bytes).map_or_else(|_| format!("({} bytes)", bytes.len()), Into::into).into(),
+        ValueRef::Blob(bytes) => {
+            str::from_utf8(bytes).map_or_else(|_| format!("({} bytes)", bytes.len()), Into::into).into()
+        }
     }
 }
 
@@ -150,14 +194,21 @@ pub fn shown(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
-        number => number.as_f64().filter(|_| number.is_f64()).map_or_else(|| number.to_string(), |number| number.to_string()),
+        number => number
+            .as_f64()
+            .filter(|_| number.is_f64())
+            .map_or_else(|| number.to_string(), |number| number.to_string()),
     }
 }
 
 pub fn fault(error: rusqlite::Error) -> Error {
     Error::Unfit(match (error.sqlite_error_code(), error) {
-        (Some(ErrorCode::OperationInterrupted), _) => format!("The query ran for more than {SECONDS} seconds. Ask for less."),
-        (Some(ErrorCode::AuthorizationForStatementDenied | ErrorCode::ReadOnly), _) => "Only SELECT is allowed.".into(),
+        (Some(ErrorCode::OperationInterrupted), _) => {
+            format!("The query ran for more than {SECONDS} seconds. Ask for less.")
+        }
+        (Some(ErrorCode::AuthorizationForStatementDenied | ErrorCode::ReadOnly), _) => {
+            "Only SELECT is allowed.".into()
+        }
         (Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase), error) => return Error::damaged(error),
         (_, rusqlite::Error::SqlInputError { msg, .. }) => msg,
         (_, error) => error.to_string(),

@@ -10,19 +10,23 @@ use crate::sheet::tidy;
 use crate::table::number;
 
 pub fn install(connection: &Connection) -> Result<()> {
-    let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
+    let flags =
+        FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
     for (name, function) in [("sum", Function::Sum), ("total", Function::Total), ("avg", Function::Average)] {
         connection.create_window_function(name, 1, flags, function)?;
     }
     for arguments in [1, 2] {
         connection.create_scalar_function("round", arguments, flags, |context| {
             let places = if context.len() == 2 { context.get::<f64>(1)?.clamp(0.0, 28.0) as u32 } else { 0 };
-            let rounded = |value: Decimal| value.round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero);
+            let rounded =
+                |value: Decimal| value.round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero);
             Ok(decimal(context.get_raw(0))?.map(rounded).map(float))
         })?;
     }
     // Not deterministic, so that it is not run ahead of the condition around it.
-    connection.create_scalar_function("refuse", 1, FunctionFlags::SQLITE_UTF8, |context| Err::<Value, _>(refusal(context.get(0)?)))
+    connection.create_scalar_function("refuse", 1, FunctionFlags::SQLITE_UTF8, |context| {
+        Err::<Value, _>(refusal(context.get(0)?))
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +46,8 @@ impl Tally {
     fn add(&mut self, context: &Context, sign: i64) -> Result<()> {
         if let Some(value) = decimal(context.get_raw(0))? {
             let sum = self.sum.checked_add(if sign < 0 { -value } else { value });
-            (self.sum, self.count) = (sum.ok_or_else(|| refusal("The sum is too large.".into()))?, self.count + sign);
+            (self.sum, self.count) =
+                (sum.ok_or_else(|| refusal("The sum is too large.".into()))?, self.count + sign);
         }
         Ok(())
     }
@@ -85,7 +90,9 @@ fn decimal(value: ValueRef) -> Result<Option<Decimal>> {
         ValueRef::Real(number) => number,
         ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
             let text = String::from_utf8_lossy(bytes);
-            number::parse(&text, number::Decimal::Point).ok_or_else(|| refusal(format!("“{text:.40}” is not a figure.")))?.value
+            number::parse(&text, number::Decimal::Point)
+                .ok_or_else(|| refusal(format!("“{text:.40}” is not a figure.")))?
+                .value
         }
     };
     let cents = (number * 100.0).round();

@@ -7,7 +7,12 @@ use crate::table::Holds;
 use crate::{Error, Result};
 
 /// The clause that joins `other`, as `b`, to `main`, which is `a`.
-pub fn join(database: &Database, main: &Stored, other: &Stored, on: Option<&str>) -> Result<(String, Joined)> {
+pub fn join(
+    database: &Database,
+    main: &Stored,
+    other: &Stored,
+    on: Option<&str>,
+) -> Result<(String, Joined)> {
     let (ours, theirs) = (main.fields("a"), other.fields("b"));
     let (left, right) = match on.map(|on| on.split_once('=').unwrap_or((on, on))) {
         Some((one, two)) => {
@@ -18,15 +23,23 @@ pub fn join(database: &Database, main: &Stored, other: &Stored, on: Option<&str>
     };
     if !is_unique(database, &right)? {
         let name = &right.column.name;
-        return Err(Error::Unfit(format!("“{name}” repeats in the joined table, so rows would count twice. Swap the two tables, or give another column in “on”.")));
+        return Err(Error::Unfit(format!(
+            "“{name}” repeats in the joined table, so rows would count twice. Swap the two tables, or give another column in “on”."
+        )));
     }
-    let clause = format!(" LEFT JOIN {} AS b ON {} = {} COLLATE NOCASE", other.source, right.value()?, left.value()?);
-    let unmatched = database.count(&format!("count(*) FROM {} AS a{clause} WHERE {} IS NULL", main.source, right.stored))?;
+    let clause =
+        format!(" LEFT JOIN {} AS b ON {} = {} COLLATE NOCASE", other.source, right.value()?, left.value()?);
+    let unmatched = database
+        .count(&format!("count(*) FROM {} AS a{clause} WHERE {} IS NULL", main.source, right.stored))?;
     Ok((clause, Joined { on: format!("{} = {}", left.column.name, right.column.name), unmatched }))
 }
 
 /// The pair of columns in which most values find their counterpart, those of one name first.
-fn find_key<'a>(database: &Database, ours: &[Field<'a>], theirs: &[Field<'a>]) -> Result<(Field<'a>, Field<'a>)> {
+fn find_key<'a>(
+    database: &Database,
+    ours: &[Field<'a>],
+    theirs: &[Field<'a>],
+) -> Result<(Field<'a>, Field<'a>)> {
     let mut best = None;
     for right in theirs {
         let may_be_key = |field: &Field| matches!(field.column.holds, Holds::Text | Holds::Serials);
@@ -37,9 +50,11 @@ fn find_key<'a>(database: &Database, ours: &[Field<'a>], theirs: &[Field<'a>]) -
         for left in ours.iter().filter(|left| is_namesake(left) || (may_be_key(left) && may_be_key(right))) {
             let sample = format!("SELECT {} AS key FROM {} AS a LIMIT 200", left.stored, left.table.source);
             let keys = format!("SELECT {} FROM {} AS b", right.stored, right.table.source);
-            let found = database.count(&format!("count(*) FROM ({sample}) WHERE key COLLATE NOCASE IN ({keys})"))?;
+            let found =
+                database.count(&format!("count(*) FROM ({sample}) WHERE key COLLATE NOCASE IN ({keys})"))?;
             let rank = (is_namesake(left), found);
-            if found * 2 > left.table.shape.rows.min(200) && best.as_ref().is_none_or(|(old, _)| rank > *old) {
+            if found * 2 > left.table.shape.rows.min(200) && best.as_ref().is_none_or(|(old, _)| rank > *old)
+            {
                 best = Some((rank, (left.clone(), right.clone())));
             }
         }
@@ -51,6 +66,9 @@ fn find_key<'a>(database: &Database, ours: &[Field<'a>], theirs: &[Field<'a>]) -
 }
 
 fn is_unique(database: &Database, field: &Field) -> Result<bool> {
-    let repeats = format!("count({0}) - count(DISTINCT {0} COLLATE NOCASE) FROM {1} AS b", field.stored, field.table.source);
+    let repeats = format!(
+        "count({0}) - count(DISTINCT {0} COLLATE NOCASE) FROM {1} AS b",
+        field.stored, field.table.source
+    );
     Ok(database.count(&repeats)? == 0)
 }

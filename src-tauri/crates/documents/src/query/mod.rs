@@ -51,8 +51,8 @@ pub enum Show {
     Result,
     /// The rows that a plan used, each after its number.
     RowsUsed,
-    /// None. The answer's tables list all that was left out.
-    RowsLeftOut,
+    /// Those that passed its filter but have no value to use, in the same form. SQL has none.
+    RowsWithoutValue,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -101,11 +101,14 @@ pub struct Joined {
 }
 
 pub fn run(query: &Query) -> Result<Answer> {
-    let database = Database::open(&query.files, &query.cache)?;
+    let mut database = Database::open(&query.files, &query.cache)?;
     let answer = match &query.ask {
-        Ask::Describe => Answer { tables: database.tables.iter().map(|table| database.used(table, Vec::new())).collect(), ..Answer::default() },
+        Ask::Describe => Answer {
+            tables: database.tables.iter().map(|table| database.used(table, Vec::new())).collect(),
+            ..Answer::default()
+        },
         Ask::Plan(plan) => plan::run(&database, plan, query)?,
-        Ask::Sql(text) => sql::run(&database, text, query)?,
+        Ask::Sql(text) => sql::run(&mut database, text, query)?,
     };
     Ok(Answer { version: database.version, ..answer })
 }
@@ -117,8 +120,14 @@ pub(crate) fn database_parts(path: &Path) -> Result<Vec<Part>> {
     let part = |table: &database::Stored| {
         let start = database.fetch(&format!("SELECT * FROM {} LIMIT {ROWS}", table.source), 0, ROWS)?;
         let rows = start.rows.iter().map(|row| row.iter().map(shown).collect());
-        let mut text: String = std::iter::once(start.columns.clone()).chain(rows).map(|cells| format!("|{}|\n", cells.join("|"))).collect();
-        text.extend((table.shape.rows > ROWS).then(|| format!("[Only the first {ROWS} of {} rows.]\n", table.shape.rows)));
+        let mut text: String = std::iter::once(start.columns.clone())
+            .chain(rows)
+            .map(|cells| format!("|{}|\n", cells.join("|")))
+            .collect();
+        text.extend(
+            (table.shape.rows > ROWS)
+                .then(|| format!("[Only the first {ROWS} of {} rows.]\n", table.shape.rows)),
+        );
         Ok(Part { position: Position::Sheet(table.shape.name.clone()), text })
     };
     database.tables.iter().map(part).collect()

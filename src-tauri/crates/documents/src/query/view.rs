@@ -16,9 +16,17 @@ pub struct Field<'a> {
 impl Stored {
     /// `alias` is what the statement calls this table.
     pub fn fields(&self, alias: &str) -> Vec<Field<'_>> {
-        let name = |place: usize, column: &Column| if self.is_copy { format!("c{place}") } else { quoted(&column.name) };
+        let name = |place: usize, column: &Column| {
+            if self.is_copy { format!("c{place}") } else { quoted(&column.name) }
+        };
         let columns = self.shape.columns.iter().enumerate();
-        columns.map(|(place, column)| Field { table: self, column, stored: format!("{alias}.{}", name(place, column)) }).collect()
+        columns
+            .map(|(place, column)| Field {
+                table: self,
+                column,
+                stored: format!("{alias}.{}", name(place, column)),
+            })
+            .collect()
     }
 }
 
@@ -35,14 +43,20 @@ impl Field<'_> {
         if *uncalculated == 0 {
             return Ok(self.lenient_value());
         }
-        let cause = format!("“{name}” has {uncalculated} formula(s) with no stored value. Open the file in Excel or WPS, save it, and ask again.");
+        let cause = format!(
+            "“{name}” has {uncalculated} formula(s) with no stored value. Open the file in Excel or WPS, save it, and ask again."
+        );
         Ok(format!("iif({} = x'', refuse({}), {})", self.stored, literal(&cause), self.lenient_value()))
     }
 
     /// For a column that is only shown.
     pub fn lenient_value(&self) -> String {
         let is_clean = self.column.misfits == 0 && self.column.uncalculated == 0;
-        if is_clean { self.stored.clone() } else { format!("iif(typeof({0}) = 'blob', NULL, {0})", self.stored) }
+        if is_clean {
+            self.stored.clone()
+        } else {
+            format!("iif(typeof({0}) = 'blob', NULL, {0})", self.stored)
+        }
     }
 }
 
@@ -53,7 +67,8 @@ pub fn named<'a>(fields: &[Field<'a>], written: &str) -> Option<Field<'a>> {
         let same = fields.iter().find(|field| field.column.name == wanted.trim());
         let wanted = Some(bare(wanted)).filter(|wanted| !wanted.is_empty())?;
         let mut alike = fields.iter().filter(|field| without_unit(&field.column.name) == wanted);
-        same.or(fields.iter().find(|field| bare(&field.column.name) == wanted)).or(alike.next().filter(|_| alike.next().is_none()))
+        same.or(fields.iter().find(|field| bare(&field.column.name) == wanted))
+            .or(alike.next().filter(|_| alike.next().is_none()))
     };
     // `orders.amount` names the table too.
     exactly(written).or_else(|| exactly(written.rsplit_once('.')?.1)).cloned()
@@ -62,9 +77,12 @@ pub fn named<'a>(fields: &[Field<'a>], written: &str) -> Option<Field<'a>> {
 /// Like [`named`], or else the only field whose name holds what was written.
 pub fn find<'a>(fields: &[Field<'a>], written: &str) -> Result<Field<'a>> {
     let wanted = bare(written);
-    let mut holding = fields.iter().filter(|field| wanted.len() >= 3 && bare(&field.column.name).contains(&wanted));
+    let mut holding =
+        fields.iter().filter(|field| wanted.len() >= 3 && bare(&field.column.name).contains(&wanted));
     let only = holding.next().filter(|_| holding.next().is_none()).cloned();
-    named(fields, written).or(only).ok_or_else(|| Error::Unfit(format!("There is no column “{written}”. The columns are: {}.", names(fields))))
+    named(fields, written).or(only).ok_or_else(|| {
+        Error::Unfit(format!("There is no column “{written}”. The columns are: {}.", names(fields)))
+    })
 }
 
 pub fn names(fields: &[Field]) -> String {

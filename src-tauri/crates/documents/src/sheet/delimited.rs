@@ -17,7 +17,8 @@ pub fn read(text: &str) -> Result<Sheet> {
         Some([delimiter, b'\r' | b'\n', ..]) => (&text[5..], *delimiter),
         _ => (text, DELIMITERS.into_iter().max_by_key(|delimiter| fitness(text, *delimiter)).unwrap_or(b',')),
     };
-    let (mut sheet, mut reader, mut record) = (Sheet::default(), reader(text, delimiter), StringRecord::new());
+    let (mut sheet, mut reader, mut record) =
+        (Sheet::default(), reader(text, delimiter), StringRecord::new());
     let mut number = 0;
     while reader.read_record(&mut record).map_err(Error::damaged)? {
         let start = record.position().map_or(0, |position| position.byte() as usize);
@@ -51,11 +52,13 @@ fn fitness(text: &str, delimiter: u8) -> usize {
 
 /// The reader passes over blank lines, but the spreadsheet counts them as rows.
 fn blank_lines(text: &str, start: usize) -> u32 {
-    let ends = text[start..].bytes().take_while(|byte| matches!(byte, b'\r' | b'\n')).filter(|byte| *byte == b'\n');
+    let ends =
+        text[start..].bytes().take_while(|byte| matches!(byte, b'\r' | b'\n')).filter(|byte| *byte == b'\n');
     (ends.count() as u32).saturating_sub(text[..start].ends_with('\r').into())
 }
 
 /// Such a mark swallows every row after it.
 fn is_unclosed(written: &str, record: &StringRecord) -> bool {
-    written.matches('"').count() % 2 == 1 && record.iter().next_back().is_some_and(|last| last.trim_end().contains('\n'))
+    written.matches('"').count() % 2 == 1
+        && record.iter().next_back().is_some_and(|last| last.trim_end().contains('\n'))
 }

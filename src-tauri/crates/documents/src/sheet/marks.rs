@@ -36,7 +36,9 @@ pub fn xlsx(bytes: &[u8]) -> Result<HashMap<String, Marks>> {
             }
         })?;
     }
-    let parts = sheets.into_iter().filter_map(|(name, id)| Some((name, targets.get(&id)?.trim_start_matches(['/', '.']))));
+    let parts = sheets
+        .into_iter()
+        .filter_map(|(name, id)| Some((name, targets.get(&id)?.trim_start_matches(['/', '.']))));
     parts.map(|(name, part)| Ok((name, xlsx_sheet(&mut archive, part, recalculates)?))).collect()
 }
 
@@ -51,7 +53,8 @@ fn xlsx_sheet(archive: &mut Archive, part: &str, recalculates: bool) -> Result<M
             "f" if cell.is_some() => value = Some(String::new()),
             "v" | "is" => in_value = true,
             "row" => {
-                (row, column) = (attribute(tag, "r").and_then(|number| number.parse().ok()).unwrap_or(row + 1), 0);
+                (row, column) =
+                    (attribute(tag, "r").and_then(|number| number.parse().ok()).unwrap_or(row + 1), 0);
                 marks.hidden_rows.extend(is_set(tag, "hidden").then_some(row));
             }
             "mergeCell" => marks.merges.extend(attribute(tag, "ref").and_then(|area| merge(&area))),
@@ -60,7 +63,8 @@ fn xlsx_sheet(archive: &mut Archive, part: &str, recalculates: bool) -> Result<M
         Event::Text(text) if in_value => value.iter_mut().for_each(|value| value.push_str(text)),
         Event::End(tag) if tag.local_name().as_ref() == "c" => {
             if let (Some(tag), Some(value)) = (cell.take(), value.take()) {
-                let place = attribute(&tag, "r").and_then(|name| place(&name)).unwrap_or((row, column.max(1) - 1));
+                let place =
+                    attribute(&tag, "r").and_then(|name| place(&name)).unwrap_or((row, column.max(1) - 1));
                 match value.trim() {
                     "" if in_value && attribute(&tag, "t").is_some_and(|kind| kind != "n") => {}
                     "" => marks.uncalculated.push(place),
@@ -85,21 +89,26 @@ pub fn ods(bytes: &[u8]) -> Result<HashMap<String, Marks>> {
     let (mut row, mut next_row, mut column) = (0u32, 1u32, 0);
     scan(&mut archive, "content.xml", |event| {
         let Event::Start(tag) = event else { return };
-        let count = |name: &str| attribute(tag, name).and_then(|count| count.parse().ok()).unwrap_or(1u32).clamp(1, 1 << 20);
+        let count = |name: &str| {
+            attribute(tag, name).and_then(|count| count.parse().ok()).unwrap_or(1u32).clamp(1, 1 << 20)
+        };
         match (tag.local_name().as_ref(), sheets.last_mut()) {
             ("table", _) => {
                 sheets.push((attribute(tag, "name").unwrap_or_default(), Marks::default()));
                 next_row = 1;
             }
             ("table-row", Some((_, marks))) => {
-                (row, next_row, column) = (next_row, next_row.saturating_add(count("number-rows-repeated")), 0);
+                (row, next_row, column) =
+                    (next_row, next_row.saturating_add(count("number-rows-repeated")), 0);
                 if attribute(tag, "visibility").is_some_and(|visibility| visibility != "visible") {
                     marks.hidden_rows.extend((row..next_row).take(1000));
                 }
             }
             ("table-cell" | "covered-table-cell", Some((_, marks))) => {
-                let (down, across) = (count("number-rows-spanned") - 1, count("number-columns-spanned") as usize - 1);
-                let area = Merge { rows: (row, row.saturating_add(down)), columns: (column, column + across) };
+                let (down, across) =
+                    (count("number-rows-spanned") - 1, count("number-columns-spanned") as usize - 1);
+                let area =
+                    Merge { rows: (row, row.saturating_add(down)), columns: (column, column + across) };
                 marks.merges.extend((down > 0 || across > 0).then_some(area));
                 column += count("number-columns-repeated") as usize;
             }
@@ -117,9 +126,11 @@ pub fn xls_hidden_rows(bytes: &[u8]) -> Vec<HashSet<u32>> {
     let file = cfb::CompoundFile::open(Cursor::new(bytes));
     file.and_then(|mut file| file.open_stream("Workbook")?.read_to_end(&mut stream)).ok();
 
-    let starts = records(&stream).filter(|(kind, _)| *kind == SHEET).filter_map(|(_, data)| data.first_chunk());
+    let starts =
+        records(&stream).filter(|(kind, _)| *kind == SHEET).filter_map(|(_, data)| data.first_chunk());
     let hidden = |(kind, data): (u16, &[u8])| {
-        (kind == ROW && data.get(12)? & 0x20 != 0).then(|| u32::from(u16::from_le_bytes([data[0], data[1]])) + 1)
+        (kind == ROW && data.get(12)? & 0x20 != 0)
+            .then(|| u32::from(u16::from_le_bytes([data[0], data[1]])) + 1)
     };
     let sheets = starts.map(|start| stream.get(u32::from_le_bytes(*start) as usize..).unwrap_or_default());
     sheets.map(|sheet| records(sheet).filter_map(hidden).collect()).collect()
@@ -146,7 +157,10 @@ fn scan(archive: &mut Archive, ending: &str, mut see: impl FnMut(&Event)) -> Res
         name.is_some_and(|name| format!("/{}", name.replace('\\', "/")).ends_with(&ending))
     };
     let Some(index) = (0..count).find(is_wanted) else { return Ok(()) };
-    let mut reader = Reader::from_reader(BufReader::with_capacity(1 << 16, archive.by_index(index).map_err(Error::damaged)?));
+    let mut reader = Reader::from_reader(BufReader::with_capacity(
+        1 << 16,
+        archive.by_index(index).map_err(Error::damaged)?,
+    ));
     (reader.config_mut().expand_empty_elements, reader.config_mut().check_end_names) = (true, false);
     let mut buffer = Vec::new();
     loop {
@@ -159,7 +173,11 @@ fn scan(archive: &mut Archive, ending: &str, mut see: impl FnMut(&Event)) -> Res
 }
 
 fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
-    let found = tag.attributes().with_checks(false).flatten().find(|attribute| attribute.key.local_name().as_ref() == name)?;
+    let found = tag
+        .attributes()
+        .with_checks(false)
+        .flatten()
+        .find(|attribute| attribute.key.local_name().as_ref() == name)?;
     Some(quick_xml::escape::unescape(&found.value).ok()?.into_owned())
 }
 
@@ -174,6 +192,10 @@ fn merge(area: &str) -> Option<Merge> {
 
 /// `B4` is row 4, column place 1.
 fn place(name: &str) -> Option<(u32, usize)> {
-    let (letters, digits) = name.split_at(name.find(|sign: char| !sign.is_ascii_uppercase()).filter(|end| (1..=3).contains(end))?);
-    Some((digits.parse().ok()?, letters.bytes().fold(0, |sum, letter| sum * 26 + usize::from(letter - b'@')) - 1))
+    let (letters, digits) = name
+        .split_at(name.find(|sign: char| !sign.is_ascii_uppercase()).filter(|end| (1..=3).contains(end))?);
+    Some((
+        digits.parse().ok()?,
+        letters.bytes().fold(0, |sum, letter| sum * 26 + usize::from(letter - b'@')) - 1,
+    ))
 }

@@ -75,7 +75,9 @@ impl Sheet {
     fn from_text(name: String, rows: Vec<Vec<String>>) -> Result<Self> {
         let mut sheet = Self { name, ..Self::default() };
         for (row, number) in rows.iter().zip(1..) {
-            row.iter().enumerate().try_for_each(|(column, text)| sheet.put(number, column, Cell::text(text)))?;
+            row.iter()
+                .enumerate()
+                .try_for_each(|(column, text)| sheet.put(number, column, Cell::text(text)))?;
         }
         Ok(sheet)
     }
@@ -106,12 +108,15 @@ impl Sheet {
 
     /// Each row on a line that starts with a bar, as in a Markdown table.
     pub fn to_markdown(&self) -> String {
-        let first = self.rows.iter().filter_map(|row| row.cells.iter().position(Cell::is_filled)).min().unwrap_or(0);
+        let first =
+            self.rows.iter().filter_map(|row| row.cells.iter().position(Cell::is_filled)).min().unwrap_or(0);
         let mut text = String::new();
         for row in &self.rows {
             for cell in &row.cells[first..] {
                 text.push('|');
-                text.extend(cell.shown().chars().map(|sign| if matches!(sign, '\n' | '\r') { ' ' } else { sign }));
+                text.extend(
+                    cell.shown().chars().map(|sign| if matches!(sign, '\n' | '\r') { ' ' } else { sign }),
+                );
             }
             text.push_str(if self.hidden_rows.contains(&row.number) { "| (hidden row)\n" } else { "|\n" });
         }
@@ -135,7 +140,8 @@ impl Row {
 
 impl Cell {
     pub fn text(text: &str) -> Self {
-        match text.trim_matches(|sign: char| sign.is_whitespace() || matches!(sign, '\u{200b}' | '\u{feff}')) {
+        match text.trim_matches(|sign: char| sign.is_whitespace() || matches!(sign, '\u{200b}' | '\u{feff}'))
+        {
             "" => Self::Empty,
             text => Self::Text(text.into()),
         }

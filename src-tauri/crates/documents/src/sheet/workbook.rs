@@ -13,7 +13,10 @@ type Bytes<'a> = Cursor<&'a [u8]>;
 pub fn xlsx(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let (sheets, marks) = std::thread::scope(|scope| {
         let marks = scope.spawn(|| marks::xlsx(bytes));
-        (xlsx_values(bytes), marks.join().unwrap_or_else(|_| Err(Error::damaged("its sheets cannot be followed"))))
+        (
+            xlsx_values(bytes),
+            marks.join().unwrap_or_else(|_| Err(Error::damaged("its sheets cannot be followed"))),
+        )
     });
     let (mut sheets, mut marks) = (sheets?, marks?);
     sheets.iter_mut().try_for_each(|sheet| apply(marks.remove(&sheet.name).unwrap_or_default(), sheet))?;
@@ -25,13 +28,18 @@ fn xlsx_values(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let mut sheets = listed(&workbook);
     for sheet in &mut sheets {
         let mut cells = workbook.worksheet_cells_reader(&sheet.name).map_err(fault)?;
-        let codes = cells.styles().iter().map(|style| style.number_format.as_ref().map_or("", |format| &format.format_code));
+        let codes = cells
+            .styles()
+            .iter()
+            .map(|style| style.number_format.as_ref().map_or("", |format| &format.format_code));
         let looks: Vec<Look> = codes.map(Look::of).collect();
         while let Some((found, style)) = cells.next_cell_with_style_id().map_err(fault)? {
             let cell = match (found.get_value(), looks.get(style)) {
                 (DataRef::SharedString(text), _) => Cell::text(text),
                 (DataRef::Float(share), Some(Look::Percent)) => Cell::Share(*share),
-                (DataRef::Float(id), Some(Look::Padded(width))) if id.fract() == 0.0 => Cell::text(&format!("{id:0width$}")),
+                (DataRef::Float(id), Some(Look::Padded(width))) if id.fract() == 0.0 => {
+                    Cell::text(&format!("{id:0width$}"))
+                }
                 (value, _) => cell(&value.clone().into()),
             };
             let (row, column) = found.get_position();
@@ -47,10 +55,13 @@ pub fn xls(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let names = workbook.sheet_names();
     let mut sheets = values(&mut workbook)?;
     for sheet in &mut sheets {
-        let merges = workbook.merge_cells_by_sheet_name(&sheet.name).unwrap_or_default().into_iter().map(|area| Merge {
-            rows: (area.start.0 + 1, area.end.0 + 1),
-            columns: (area.start.1 as usize, area.end.1 as usize),
-        });
+        let merges =
+            workbook.merge_cells_by_sheet_name(&sheet.name).unwrap_or_default().into_iter().map(|area| {
+                Merge {
+                    rows: (area.start.0 + 1, area.end.0 + 1),
+                    columns: (area.start.1 as usize, area.end.1 as usize),
+                }
+            });
         sheet.merges = merges.collect();
         let own = names.iter().position(|name| *name == sheet.name).and_then(|place| hidden.get_mut(place));
         sheet.hidden_rows = own.map(std::mem::take).unwrap_or_default();
@@ -117,7 +128,9 @@ fn moment_cell(moment: &ExcelDateTime) -> Cell {
     }
     let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
     let date = format!("{year:04}-{month:02}-{day:02}");
-    Cell::Date(if seconds % 86_400 == 0 { date } else { format!("{date} {hour:02}:{minute:02}:{second:02}") }.into())
+    Cell::Date(
+        if seconds % 86_400 == 0 { date } else { format!("{date} {hour:02}:{minute:02}:{second:02}") }.into(),
+    )
 }
 
 fn fault(error: impl ToString) -> Error {

@@ -12,10 +12,22 @@ use super::number::{self, Decimal, is_placeholder};
 use crate::sheet::{Cell, Row};
 
 const SCALES: &str = "[十百千]?[万亿]?[美欧港日]?元|[万亿]|thousands?|millions?|billions?";
-static UNIT_IN_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"[(（\[/] *(?:单位[:：])?([^()（）]*?(?:{SCALES}|%|[$€£¥]|USD|EUR|CNY|RMB|GBP|'000)[^()（）\]]*?) *[)）\]]?$")));
-static UNIT_IN_TITLE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(?:单位|單位|units?) *[:：] *([^\s|)）]*(?:{SCALES}))|\bin ((?:\S+ )?(?:{SCALES})(?: of \w+)?)|[(（]({SCALES})[)）]")));
-static COUNTS_THINGS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:qty|quantity|count|units|days|hours|headcount)\b|[人件次天笔]数|数量|率|占比"));
-static NAMES_THINGS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^a-z])(?:id|no\.?|code|year|phone|zip)$|号$|编码|代码|电话|手机|^年[份度]?$"));
+static UNIT_IN_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(
+        r"[(（\[/] *(?:单位[:：])?([^()（）]*?(?:{SCALES}|%|[$€£¥]|USD|EUR|CNY|RMB|GBP|'000)[^()（）\]]*?) *[)）\]]?$"
+    ))
+});
+static UNIT_IN_TITLE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(
+        r"(?:单位|單位|units?) *[:：] *([^\s|)）]*(?:{SCALES}))|\bin ((?:\S+ )?(?:{SCALES})(?: of \w+)?)|[(（]({SCALES})[)）]"
+    ))
+});
+static COUNTS_THINGS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"\b(?:qty|quantity|count|units|days|hours|headcount)\b|[人件次天笔]数|数量|率|占比")
+});
+static NAMES_THINGS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?:^|[^a-z])(?:id|no\.?|code|year|phone|zip)$|号$|编码|代码|电话|手机|^年[份度]?$")
+});
 static NAMES_DATES: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^a-z])date(?:$|[^a-z])|日期"));
 
 fn pattern(source: &str) -> Regex {
@@ -52,7 +64,8 @@ pub enum Holds {
 pub fn settle(rows: &mut [Row], head: &Head) -> Vec<(usize, Column)> {
     let width = rows.iter().map(|row| row.cells.len()).chain([head.names.len()]).max().unwrap_or(0);
     let usual = usual_decimal(rows.iter().take(SAMPLE).flat_map(|row| &row.cells), Decimal::Point);
-    let title_unit = UNIT_IN_TITLE.captures(&head.title).and_then(|found| found.iter().skip(1).flatten().next());
+    let title_unit =
+        UNIT_IN_TITLE.captures(&head.title).and_then(|found| found.iter().skip(1).flatten().next());
     let (mut columns, mut taken) = (Vec::new(), HashSet::new());
     for place in 0..width {
         let name = head.names.get(place).filter(|name| !name.is_empty());
@@ -60,8 +73,12 @@ pub fn settle(rows: &mut [Row], head: &Head) -> Vec<(usize, Column)> {
             continue;
         }
         let name = name.cloned().unwrap_or_else(|| format!("column_{}", place + 1));
-        let mut names = (1..).map(|number| if number == 1 { name.clone() } else { format!("{name}_{number}") });
-        let mut column = Column { name: names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default(), ..Column::default() };
+        let mut names =
+            (1..).map(|number| if number == 1 { name.clone() } else { format!("{name}_{number}") });
+        let mut column = Column {
+            name: names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default(),
+            ..Column::default()
+        };
         column.unit = UNIT_IN_NAME.captures(&name).map(|found| found[1].to_owned());
         convert(rows, place, &mut column, usual);
         if column.holds == Holds::Figures && !COUNTS_THINGS.is_match(&name) {
@@ -75,27 +92,42 @@ pub fn settle(rows: &mut [Row], head: &Head) -> Vec<(usize, Column)> {
 fn convert(rows: &mut [Row], place: usize, column: &mut Column, usual: Decimal) {
     let cells = || rows.iter().map(|row| row.cell(place));
     // Spread over the whole table, since its start may be unlike the rest.
-    let filled = || cells().filter(|cell| !matches!(cell, Cell::Empty | Cell::Uncalculated) && !matches!(cell, Cell::Text(text) if is_placeholder(text)));
+    let filled = || {
+        cells().filter(|cell| {
+            !matches!(cell, Cell::Empty | Cell::Uncalculated)
+                && !matches!(cell, Cell::Text(text) if is_placeholder(text))
+        })
+    };
     let sample: Vec<&Cell> = filled().step_by(filled().count() / 2000 + 1).collect();
-    let is_date = |cell: &Cell| matches!(cell, Cell::Date(_)) || matches!(cell, Cell::Text(text) if date::parse(text).is_some());
+    let is_date = |cell: &Cell| {
+        matches!(cell, Cell::Date(_)) || matches!(cell, Cell::Text(text) if date::parse(text).is_some())
+    };
     let dates = sample.iter().filter(|cell| is_date(cell)).count();
-    let day_numbers = sample.iter().filter(|cell| super::figure(cell).and_then(date::from_number).is_some()).count();
+    let day_numbers =
+        sample.iter().filter(|cell| super::figure(cell).and_then(date::from_number).is_some()).count();
     let figures = sample.iter().filter(|cell| super::is_figure(cell)).count();
     let is_code = |cell: &Cell| matches!(cell, Cell::Text(text) if text.len() > 1 && (text.starts_with('0') || text.len() > 15) && text.bytes().all(|sign| sign.is_ascii_digit()));
     let names_things = NAMES_THINGS.is_match(&column.name);
 
-    if (dates * 3 > sample.len() || NAMES_DATES.is_match(&column.name)) && (dates + day_numbers) * 2 > sample.len() {
+    if (dates * 3 > sample.len() || NAMES_DATES.is_match(&column.name))
+        && (dates + day_numbers) * 2 > sample.len()
+    {
         convert_dates(rows, place, column);
-    } else if (figures * 2 > sample.len() || (sample.is_empty() && cells().any(|cell| *cell == Cell::Uncalculated)))
+    } else if (figures * 2 > sample.len()
+        || (sample.is_empty() && cells().any(|cell| *cell == Cell::Uncalculated)))
         && !cells().any(is_code)
         && !(names_things && filled().any(|cell| !super::is_figure(cell)))
     {
         let usual = usual_decimal(sample.into_iter(), usual);
         convert_figures(rows, place, column, usual);
         let is_whole = |row: &Row| !matches!(row.cell(place), Cell::Number(value) if value.fract() != 0.0);
-        column.holds = if names_things && rows.iter().all(is_whole) { Holds::Serials } else { Holds::Figures };
+        column.holds =
+            if names_things && rows.iter().all(is_whole) { Holds::Serials } else { Holds::Figures };
     } else {
-        for cell in cells_mut(rows, place).map(|(_, cell)| cell).filter(|cell| matches!(cell, Cell::Number(_) | Cell::Share(_) | Cell::Date(_))) {
+        for cell in cells_mut(rows, place)
+            .map(|(_, cell)| cell)
+            .filter(|cell| matches!(cell, Cell::Number(_) | Cell::Share(_) | Cell::Date(_)))
+        {
             *cell = Cell::text(&cell.shown());
         }
     }
@@ -109,14 +141,19 @@ fn convert(rows: &mut [Row], place: usize, column: &mut Column, usual: Decimal) 
 
 fn convert_figures(rows: &mut [Row], place: usize, column: &mut Column, usual: Decimal) {
     // Under a name such as 金额（万元）, a cell that repeats the scale must not be scaled again.
-    let scale = [("万", 1e4), ("亿", 1e8)].into_iter().find(|(word, _)| column.unit.as_ref().is_some_and(|unit| unit.starts_with(word)));
+    let scale = [("万", 1e4), ("亿", 1e8)]
+        .into_iter()
+        .find(|(word, _)| column.unit.as_ref().is_some_and(|unit| unit.starts_with(word)));
     let mut units: Vec<&str> = Vec::new();
     for (number, cell) in cells_mut(rows, place) {
         let (value, unit) = match &*cell {
             Cell::Empty | Cell::Uncalculated | Cell::Number(_) => continue,
             Cell::Share(share) => (Cell::Number(*share), Some("%")),
             Cell::Text(text) | Cell::Date(text) => match number::parse(text, usual) {
-                Some(figure) => (Cell::Number(figure.value / scale.filter(|_| figure.is_scaled).map_or(1.0, |(_, by)| by)), figure.unit),
+                Some(figure) => (
+                    Cell::Number(figure.value / scale.filter(|_| figure.is_scaled).map_or(1.0, |(_, by)| by)),
+                    figure.unit,
+                ),
                 None => (misfit(column, number, text), None),
             },
         };
@@ -134,19 +171,34 @@ fn convert_figures(rows: &mut [Row], place: usize, column: &mut Column, usual: D
 fn convert_dates(rows: &mut [Row], place: usize, column: &mut Column) {
     let read = |row: &Row| if let Cell::Text(text) = row.cell(place) { date::parse(text) } else { None };
     let readings: Vec<Option<Reading>> = rows.iter().map(read).collect();
-    let shown = |wanted: Order| readings.iter().any(|reading| matches!(reading, Some(Reading::Sure(_, Some(order))) if *order == wanted));
+    let shown = |wanted: Order| {
+        readings
+            .iter()
+            .any(|reading| matches!(reading, Some(Reading::Sure(_, Some(order))) if *order == wanted))
+    };
     let orders = (shown(Order::DayFirst), shown(Order::MonthFirst));
-    if let (true, Some(index)) = (orders.0 == orders.1, readings.iter().position(|reading| matches!(reading, Some(Reading::Either { .. })))) {
+    if let (true, Some(index)) = (
+        orders.0 == orders.1,
+        readings.iter().position(|reading| matches!(reading, Some(Reading::Either { .. }))),
+    ) {
         column.holds = Holds::UnclearDates;
         column.first_misfit = Some((rows[index].number, rows[index].cell(place).shown().into()));
         return;
     }
     column.holds = Holds::Dates;
     for (row, reading) in rows.iter_mut().zip(readings) {
-        let Some(cell) = row.cells.get_mut(place).filter(|cell| !matches!(cell, Cell::Empty | Cell::Date(_) | Cell::Uncalculated)) else { continue };
+        let Some(cell) = row
+            .cells
+            .get_mut(place)
+            .filter(|cell| !matches!(cell, Cell::Empty | Cell::Date(_) | Cell::Uncalculated))
+        else {
+            continue;
+        };
         let iso = match reading {
             Some(Reading::Sure(iso, _)) => Some(iso),
-            Some(Reading::Either { day_first, month_first }) => Some(if orders.0 { day_first } else { month_first }),
+            Some(Reading::Either { day_first, month_first }) => {
+                Some(if orders.0 { day_first } else { month_first })
+            }
             None => super::figure(cell).and_then(date::from_number),
         };
         *cell = iso.map_or_else(|| misfit(column, row.number, &cell.shown()), |iso| Cell::Date(iso.into()));
@@ -163,7 +215,9 @@ fn misfit(column: &mut Column, row: u32, text: &str) -> Cell {
 }
 
 fn usual_decimal<'a>(cells: impl Iterator<Item = &'a Cell>, otherwise: Decimal) -> Decimal {
-    let shown = cells.filter_map(|cell| if let Cell::Text(text) = cell { number::parse(text, otherwise)?.shows } else { None });
+    let shown = cells.filter_map(|cell| {
+        if let Cell::Text(text) = cell { number::parse(text, otherwise)?.shows } else { None }
+    });
     match shown.map(|decimal| if decimal == Decimal::Point { 1 } else { -1 }).sum::<i64>() {
         0 => otherwise,
         1.. => Decimal::Point,

@@ -29,14 +29,17 @@ pub fn find(rows: &[Row], merges: &[Merge]) -> Head {
     let Some(full) = rows.iter().take(SAMPLE).position(is_full) else { return head(rows, 0..1, merges) };
     if !is_header(&rows[full]) {
         // The header may be just above, with most of its cells empty.
-        let above = full.checked_sub(1).filter(|above| rows[*above].filled().count() >= 2 && is_header(&rows[*above]));
+        let above = full
+            .checked_sub(1)
+            .filter(|above| rows[*above].filled().count() >= 2 && is_header(&rows[*above]));
         return head(rows, above.unwrap_or(full)..full, merges);
     }
     let mut span = full..full + 1;
     while span.start > 0 && span.len() < 3 && groups(&rows[span.start - 1], &rows[span.start], merges) {
         span.start -= 1;
     }
-    while span.len() < 3 && rows.get(span.end).is_some_and(|next| is_header(next) && groups(&rows[span.end - 1], next, merges))
+    while span.len() < 3
+        && rows.get(span.end).is_some_and(|next| is_header(next) && groups(&rows[span.end - 1], next, merges))
         && !is_like_the_rest(&rows[span.end], &rows[span.end + 1..], merges)
     {
         span.end += 1;
@@ -58,7 +61,11 @@ fn is_header(row: &Row) -> bool {
     match values.len() {
         _ if others.is_empty() => true,
         0 => others.len() >= 2 || words >= 3,
-        count => count == others.len() && counts_up && ((are_years && count >= 2) || (values[0] == 1.0 && count >= 4)),
+        count => {
+            count == others.len()
+                && counts_up
+                && ((are_years && count >= 2) || (values[0] == 1.0 && count >= 4))
+        }
     }
 }
 
@@ -68,15 +75,25 @@ fn groups(upper: &Row, lower: &Row, merges: &[Merge]) -> bool {
     let first = lower.filled().next().map_or(0, |(place, _)| place);
     let is_title = upper.filled().count() == 1 && upper.cell(first).is_filled();
     let stands_over_two = |(place, cell): (usize, &Cell)| {
-        let is_wide = merges.is_empty() || merges.iter().any(|merge| merge.rows.0 == upper.number && merge.columns.0 == place && merge.columns.1 > place);
-        is_wide && !is_caption(&cell.shown()) && !upper.cell(place + 1).is_filled() && lower.cell(place).is_filled() && lower.cell(place + 1).is_filled()
+        let is_wide = merges.is_empty()
+            || merges.iter().any(|merge| {
+                merge.rows.0 == upper.number && merge.columns.0 == place && merge.columns.1 > place
+            });
+        is_wide
+            && !is_caption(&cell.shown())
+            && !upper.cell(place + 1).is_filled()
+            && lower.cell(place).is_filled()
+            && lower.cell(place + 1).is_filled()
     };
     upper.number + 1 == lower.number && !is_title && upper.filled().any(stands_over_two)
 }
 
 /// Without merges, a row of words is a second header only if it has words where the data has figures.
 fn is_like_the_rest(row: &Row, rest: &[Row], merges: &[Merge]) -> bool {
-    merges.is_empty() && !row.filled().any(|(place, cell)| is_words(cell) && rest.first().is_some_and(|next| is_figure(next.cell(place))))
+    merges.is_empty()
+        && !row.filled().any(|(place, cell)| {
+            is_words(cell) && rest.first().is_some_and(|next| is_figure(next.cell(place)))
+        })
 }
 
 fn head(rows: &[Row], span: std::ops::Range<usize>, merges: &[Merge]) -> Head {
@@ -86,12 +103,18 @@ fn head(rows: &[Row], span: std::ops::Range<usize>, merges: &[Merge]) -> Head {
         let mut parts: Vec<String> = Vec::new();
         for (level, row) in lines.iter().enumerate() {
             let is_lowest = level + 1 == lines.len();
-            let covering = merges.iter().find(|merge| merge.rows.0 == row.number && (merge.columns.0..=merge.columns.1).contains(&place));
+            let covering = merges.iter().find(|merge| {
+                merge.rows.0 == row.number && (merge.columns.0..=merge.columns.1).contains(&place)
+            });
             let source = match covering {
                 Some(merge) => merge.columns.0,
                 None if is_lowest || !merges.is_empty() => place,
                 // A group's name reaches right as far as there are names beneath it.
-                None => (0..=place).rev().take_while(|left| *left == place || lines[level + 1].cell(*left).is_filled()).find(|left| row.cell(*left).is_filled()).unwrap_or(place),
+                None => (0..=place)
+                    .rev()
+                    .take_while(|left| *left == place || lines[level + 1].cell(*left).is_filled())
+                    .find(|left| row.cell(*left).is_filled())
+                    .unwrap_or(place),
             };
             parts.push(row.cell(source).shown().split_whitespace().collect::<Vec<_>>().join(" "));
         }
@@ -117,6 +140,8 @@ pub fn next_table(rows: &[Row], head: &Head) -> Option<usize> {
             && candidate.filled().all(|(_, cell)| is_words(cell))
             && !head.lines.contains(&candidate.shown())
             && candidate.filled().any(|(place, _)| is_figure(next.cell(place)))
-            && !candidate.filled().any(|(place, cell)| rows[..start].iter().take(SAMPLE).any(|row| row.cell(place) == cell))
+            && !candidate
+                .filled()
+                .any(|(place, cell)| rows[..start].iter().take(SAMPLE).any(|row| row.cell(place) == cell))
     })
 }

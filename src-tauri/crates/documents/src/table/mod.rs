@@ -42,8 +42,6 @@ pub enum Reason {
     RepeatedHeader,
     /// A remark below the table, or a heading across it.
     Note,
-    /// In a column of figures, a cell that holds something else.
-    NotAFigure,
 }
 
 pub struct Table {
@@ -65,12 +63,20 @@ pub fn tables(mut sheet: Sheet) -> Vec<Table> {
         let left_out = totals::remove(&mut rows, &head, &sheet.merges);
         let (places, columns) = column::settle(&mut rows, &head).into_iter().unzip();
         let shape = Shape {
-            name: if tables.is_empty() { sheet.name.clone() } else { format!("{} ({})", sheet.name, tables.len() + 1).trim().into() },
+            name: if tables.is_empty() {
+                sheet.name.clone()
+            } else {
+                format!("{} ({})", sheet.name, tables.len() + 1).trim().into()
+            },
             title: head.title,
             columns,
             rows: rows.len() as u64,
             left_out,
-            hidden_rows: rows.iter().map(|row| row.number).filter(|number| sheet.hidden_rows.contains(number)).collect(),
+            hidden_rows: rows
+                .iter()
+                .map(|row| row.number)
+                .filter(|number| sheet.hidden_rows.contains(number))
+                .collect(),
             is_hidden: sheet.is_hidden,
         };
         tables.push(Table { shape, places, rows });

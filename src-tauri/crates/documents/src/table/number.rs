@@ -3,8 +3,22 @@
 use std::borrow::Cow;
 
 const CURRENCIES: [(&str, &str); 16] = [
-    ("US$", "$"), ("HK$", "HK$"), ("RMB", "¥"), ("CNY", "¥"), ("USD", "$"), ("EUR", "€"), ("GBP", "£"), ("HKD", "HK$"),
-    ("CHF", "CHF"), ("¥", "¥"), ("￥", "¥"), ("美元", "$"), ("元", "¥"), ("$", "$"), ("€", "€"), ("£", "£"),
+    ("US$", "$"),
+    ("HK$", "HK$"),
+    ("RMB", "¥"),
+    ("CNY", "¥"),
+    ("USD", "$"),
+    ("EUR", "€"),
+    ("GBP", "£"),
+    ("HKD", "HK$"),
+    ("CHF", "CHF"),
+    ("¥", "¥"),
+    ("￥", "¥"),
+    ("美元", "$"),
+    ("元", "¥"),
+    ("$", "$"),
+    ("€", "€"),
+    ("£", "£"),
 ];
 
 /// Which sign starts the decimals.
@@ -32,9 +46,12 @@ pub fn parse(text: &str, usual: Decimal) -> Option<Figure> {
         return None;
     }
     let narrow: Cow<str> = if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() };
-    let (mut rest, mut figure, mut exponent, mut signs) = (narrow.trim_start_matches('\''), Figure::default(), 0, 0);
+    let (mut rest, mut figure, mut exponent, mut signs) =
+        (narrow.trim_start_matches('\''), Figure::default(), 0, 0);
     // Signs, brackets and units come in any order around the digits.
-    while !(rest.starts_with(|sign: char| sign.is_ascii_digit() || sign == '.') && rest.ends_with(|sign: char| sign.is_ascii_digit())) {
+    while !(rest.starts_with(|sign: char| sign.is_ascii_digit() || sign == '.')
+        && rest.ends_with(|sign: char| sign.is_ascii_digit()))
+    {
         let strip = |affix: &str| rest.strip_prefix(affix).or_else(|| rest.strip_suffix(affix));
         rest = if let Some(inner) = strip("-").or_else(|| rest.strip_prefix('(')?.strip_suffix(')')) {
             signs += 1;
@@ -42,21 +59,26 @@ pub fn parse(text: &str, usual: Decimal) -> Option<Figure> {
         } else if let Some(inner) = rest.strip_suffix('%').filter(|_| figure.unit.is_none()) {
             (figure.unit, exponent) = (Some("%"), exponent - 2);
             inner
-        } else if let Some((inner, power)) = [("万", 4), ("亿", 8)].iter().find_map(|(word, power)| Some((rest.strip_suffix(word)?, power))) {
+        } else if let Some((inner, power)) =
+            [("万", 4), ("亿", 8)].iter().find_map(|(word, power)| Some((rest.strip_suffix(word)?, power)))
+        {
             (figure.is_scaled, exponent) = (true, exponent + power);
             inner
         } else if let Some(inner) = rest.strip_prefix('+') {
             inner
         } else {
-            let (inner, unit) = CURRENCIES.iter().find_map(|(written, unit)| Some((strip(written)?, *unit)))?;
+            let (inner, unit) =
+                CURRENCIES.iter().find_map(|(written, unit)| Some((strip(written)?, *unit)))?;
             figure.unit = Some(unit);
             inner
         }
         .trim();
     }
     let (digits, shows) = plain_digits(rest, usual).filter(|_| signs <= 1)?;
-    let size: f64 = if exponent == 0 { digits.parse().ok()? } else { format!("{digits}e{exponent}").parse().ok()? };
-    Some(Figure { value: if signs == 1 { -size } else { size }, shows, ..figure }).filter(|_| size.is_finite())
+    let size: f64 =
+        if exponent == 0 { digits.parse().ok()? } else { format!("{digits}e{exponent}").parse().ok()? };
+    Some(Figure { value: if signs == 1 { -size } else { size }, shows, ..figure })
+        .filter(|_| size.is_finite())
 }
 
 fn narrow(sign: char) -> char {
@@ -73,7 +95,8 @@ fn narrow(sign: char) -> char {
 fn plain_digits(text: &str, usual: Decimal) -> Option<(Cow<'_, str>, Option<Decimal>)> {
     let is_digits = |part: &str| part.bytes().all(|sign| sign.is_ascii_digit());
     if is_digits(text) {
-        return (text.len() <= 15 && (text.len() == 1 || !text.starts_with('0'))).then_some((text.into(), None));
+        return (text.len() <= 15 && (text.len() == 1 || !text.starts_with('0')))
+            .then_some((text.into(), None));
     }
     // Without its sign, 12E345 is far more often a part number.
     if text.contains(['e', 'E']) {
@@ -82,11 +105,19 @@ fn plain_digits(text: &str, usual: Decimal) -> Option<(Cow<'_, str>, Option<Deci
     let read = |point: char, group: char| {
         let (whole, fraction) = text.split_once(point).unwrap_or((text, "0"));
         let mut groups = whole.split([group, ' ', '\'']);
-        let first = groups.next().filter(|first| is_digits(first) && (first.len() <= 1 || !first.starts_with('0')))?;
+        let first = groups
+            .next()
+            .filter(|first| is_digits(first) && (first.len() <= 1 || !first.starts_with('0')))?;
         let may_group = (1..=3).contains(&first.len()) && first != "0";
-        (is_digits(fraction) && groups.all(|group| may_group && group.len() == 3 && is_digits(group))).then(|| {
-            if point == '.' && first.len() == whole.len() { text.into() } else { Cow::from(format!("{}.{fraction}", whole.replace([group, ' ', '\''], ""))) }
-        })
+        (is_digits(fraction) && groups.all(|group| may_group && group.len() == 3 && is_digits(group))).then(
+            || {
+                if point == '.' && first.len() == whole.len() {
+                    text.into()
+                } else {
+                    Cow::from(format!("{}.{fraction}", whole.replace([group, ' ', '\''], "")))
+                }
+            },
+        )
     };
     match (read('.', ','), read(',', '.')) {
         (Some(point), Some(comma)) => Some((if usual == Decimal::Point { point } else { comma }, None)),
@@ -99,7 +130,10 @@ fn plain_digits(text: &str, usual: Decimal) -> Option<(Cow<'_, str>, Option<Deci
 /// What people write in a cell that has no value.
 pub fn is_placeholder(text: &str) -> bool {
     let bare = text.trim_matches(['-', '–', '—', '/', ' ', '¥', '$']);
-    bare.is_empty() || ["n/a", "na", "null", "none", "nan", "无", "\\n"].iter().any(|word| bare.eq_ignore_ascii_case(word))
+    bare.is_empty()
+        || ["n/a", "na", "null", "none", "nan", "无", "\\n"]
+            .iter()
+            .any(|word| bare.eq_ignore_ascii_case(word))
 }
 
 #[cfg(test)]
@@ -111,13 +145,37 @@ mod tests {
     #[test]
     fn figures_are_read_as_meant_and_ids_are_not_figures() {
         for (text, value) in [
-            ("¥1,234.50", 1234.5), ("(200)", -200.0), ("-$1,200", -1200.0), ("¥ (3.10)", -3.1), ("200-", -200.0), ("7.1%", 0.071),
-            ("1.1万元", 11_000.0), ("１，２００．５", 1200.5), ("1.234,50 €", 1234.5), ("1 234,5", 1234.5), ("1'234.50", 1234.5),
-            ("0,125", 0.125), (".5", 0.5), ("1.5E+3", 1500.0), ("'42", 42.0), ("USD 9", 9.0),
+            ("¥1,234.50", 1234.5),
+            ("(200)", -200.0),
+            ("-$1,200", -1200.0),
+            ("¥ (3.10)", -3.1),
+            ("200-", -200.0),
+            ("7.1%", 0.071),
+            ("1.1万元", 11_000.0),
+            ("１，２００．５", 1200.5),
+            ("1.234,50 €", 1234.5),
+            ("1 234,5", 1234.5),
+            ("1'234.50", 1234.5),
+            ("0,125", 0.125),
+            (".5", 0.5),
+            ("1.5E+3", 1500.0),
+            ("'42", 42.0),
+            ("USD 9", 9.0),
         ] {
             assert_eq!(parse(text, Decimal::Point).map(|figure| figure.value), Some(value), "{text}");
         }
-        for text in ["007", "110101199003071234", "2026-03", "12E345", "1.2.3", "1,23,4", "--5", "A1", "138 0013 8000", "5 kg"] {
+        for text in [
+            "007",
+            "110101199003071234",
+            "2026-03",
+            "12E345",
+            "1.2.3",
+            "1,23,4",
+            "--5",
+            "A1",
+            "138 0013 8000",
+            "5 kg",
+        ] {
             assert_eq!(parse(text, Decimal::Point), None, "{text}");
         }
     }

@@ -35,8 +35,13 @@ fn filters_are_read_as_people_and_models_write_them() {
         ("(buyer = C2 or buyer = C3) and 金额 < 50万", "4"),
         ("金额>2且team=sales", "2"),
     ] {
-        let answer = folder.plan(json!({"filter": filter})).unwrap_or_else(|error| panic!("{filter}: {error:?}"));
-        assert_eq!(answer.rows.iter().map(|row| row[0].to_string()).collect::<Vec<_>>().join(";"), orders, "{filter}");
+        let answer =
+            folder.plan(json!({"filter": filter})).unwrap_or_else(|error| panic!("{filter}: {error:?}"));
+        assert_eq!(
+            answer.rows.iter().map(|row| row[0].to_string()).collect::<Vec<_>>().join(";"),
+            orders,
+            "{filter}"
+        );
     }
 }
 
@@ -48,7 +53,10 @@ fn figures_are_grouped_ranked_and_explained() {
         (json!({"operation": "count"}), "5"),
         (json!({"operation": "distinct", "column": "buyer"}), "4"),
         (json!({"operation": "average", "column": "price", "filter": "placed = 2026"}), "20.2"),
-        (json!({"operation": "sum", "column": "price", "group_by": "team", "top": 2}), "Sales,50.5;R and D,10.1"),
+        (
+            json!({"operation": "sum", "column": "price", "group_by": "team", "top": 2}),
+            "Sales,50.5;R and D,10.1",
+        ),
         (json!({"operation": "count", "group_by": "quarter"}), "2025-Q1,1;2026-Q1,3;2026-Q2,1"),
         (json!({"operation": "max", "column": "金额"}), "60,2,C2,Sales,2026-02-01,20.2,60"),
         (json!({"column": "price", "top": -1}), "5,C9,,2025-02-10,5,4"),
@@ -57,8 +65,14 @@ fn figures_are_grouped_ranked_and_explained() {
     }
     let plan = json!({"operation": "sum", "column": "price", "filter": "placed>=2026-03"});
     let working = folder.plan(plan.clone()).unwrap().working.unwrap();
-    assert_eq!((working.filter.unwrap().as_str(), working.rows_used, working.rows_without_value), ("Placed >= 2026-03", 1, 1));
-    assert!(cells(folder.ask(Ask::Plan(serde_json::from_value(plan).unwrap()), Show::RowsUsed)).starts_with("4,3,c1,"));
+    assert_eq!(
+        (working.filter.unwrap().as_str(), working.rows_used, working.rows_without_value),
+        ("Placed >= 2026-03", 1, 1)
+    );
+    assert!(
+        cells(folder.ask(Ask::Plan(serde_json::from_value(plan).unwrap()), Show::RowsUsed))
+            .starts_with("4,3,c1,")
+    );
 }
 
 #[test]

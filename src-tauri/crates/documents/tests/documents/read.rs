@@ -18,7 +18,8 @@ fn shared_documents_give_their_text_or_refusal() {
         let name = case["file"].as_str().unwrap();
         let opened = open(&folder.join(name));
         if let Some(reason) = case["must_refuse"].as_str() {
-            let refusal = if reason.starts_with("scanned") { Error::Scanned } else { Error::PasswordProtected };
+            let refusal =
+                if reason.starts_with("scanned") { Error::Scanned } else { Error::PasswordProtected };
             assert_eq!(opened.err(), Some(refusal), "{name}");
             continue;
         }

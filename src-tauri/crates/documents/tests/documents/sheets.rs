@@ -35,10 +35,17 @@ fn totals_are_left_out_with_their_reason_but_a_firm_called_total_stays() {
         "Region,Customer,Amount\nEast,Total Supplies,10\nEast,Total,25\nEast Total,,35\n\nWest,Sum Foods,7\nWest,Subtotal,7\nGrand Total,,42\n\nChecked by Ann\n",
     );
     let answer = folder.sql("SELECT sum(Amount), count(*) FROM data").unwrap();
-    let left_out: Vec<_> = answer.tables[0].shape.left_out.iter().map(|left| (left.row, left.reason)).collect();
+    let left_out: Vec<_> =
+        answer.tables[0].shape.left_out.iter().map(|left| (left.row, left.reason)).collect();
     assert_eq!(left_out, [(4, Reason::Total), (7, Reason::Total), (8, Reason::Total), (10, Reason::Note)]);
     assert_eq!(cells(Ok(answer)), "42,3");
-    assert_eq!(cells(Folder::with("b.csv", "Name,Amount\nTotal Wine,5\nAcme,5\nAnn,\nTotal,11\n").sql("SELECT count(*) FROM data")), "3");
+    assert_eq!(
+        cells(
+            Folder::with("b.csv", "Name,Amount\nTotal Wine,5\nAcme,5\nAnn,\nTotal,11\n")
+                .sql("SELECT count(*) FROM data")
+        ),
+        "3"
+    );
 }
 
 fn budget() -> Vec<u8> {
@@ -50,12 +57,29 @@ fn budget() -> Vec<u8> {
         sheet.merge_range(1, column, 2, column, name, &plain).unwrap();
     }
     sheet.merge_range(1, 2, 1, 3, "上半年", &plain).unwrap().write_row(2, 2, ["计划", "实际"]).unwrap();
-    sheet.merge_range(3, 0, 4, 0, "销售部", &plain).unwrap().write(5, 0, "研发部").unwrap().set_row_hidden(4).unwrap();
+    sheet
+        .merge_range(3, 0, 4, 0, "销售部", &plain)
+        .unwrap()
+        .write(5, 0, "研发部")
+        .unwrap()
+        .set_row_hidden(4)
+        .unwrap();
     for row in 3..6 {
-        sheet.write_with_format(row, 1, row, &Format::new().set_num_format("0000")).unwrap().write(row, 2, 0.1).unwrap();
+        sheet
+            .write_with_format(row, 1, row, &Format::new().set_num_format("0000"))
+            .unwrap()
+            .write(row, 2, 0.1)
+            .unwrap();
         sheet.write_formula(row, 3, Formula::new("C4*2").set_result("0.2")).unwrap();
         sheet.write_with_format(row, 4, 0.5, &Format::new().set_num_format("0%")).unwrap();
-        sheet.write_with_format(row, 5, ExcelDateTime::from_ymd(2026, 1, row as u8).unwrap(), &Format::new().set_num_format("d-mmm")).unwrap();
+        sheet
+            .write_with_format(
+                row,
+                5,
+                ExcelDateTime::from_ymd(2026, 1, row as u8).unwrap(),
+                &Format::new().set_num_format("d-mmm"),
+            )
+            .unwrap();
     }
     sheet.write(6, 0, "合 计").unwrap().write_row(6, 2, [0.3, 0.6]).unwrap();
     workbook.save_to_buffer().unwrap()
@@ -68,7 +92,10 @@ fn a_workbook_keeps_its_merged_headers_groups_ids_and_units() {
     assert_eq!(answer.columns, ["部门", "工号", "上半年 计划", "上半年 实际", "完成率", "日期"]);
     let shape = &answer.tables[0].shape;
     let units: Vec<_> = shape.columns.iter().map(|column| column.unit.as_deref()).collect();
-    assert_eq!((&units[..], &shape.hidden_rows[..]), (&[None, None, Some("万元"), Some("万元"), Some("%"), None][..], &[5][..]));
+    assert_eq!(
+        (&units[..], &shape.hidden_rows[..]),
+        (&[None, None, Some("万元"), Some("万元"), Some("%"), None][..], &[5][..])
+    );
     assert!(cells(Ok(answer)).starts_with("销售部,0003,0.1,0.2,0.5,2026-01-03;销售部,0004,"));
     assert_eq!(cells(folder.sql("SELECT sum(\"上半年 计划\") = 0.3 FROM 预算")), "1");
 }
@@ -76,17 +103,26 @@ fn a_workbook_keeps_its_merged_headers_groups_ids_and_units() {
 #[test]
 fn a_formula_with_no_stored_value_is_never_zero() {
     for stored in ["<v></v>", "", "<v>0</v>"] {
-        let folder = Folder::with("a.xlsx", patched(&budget(), "xl/worksheets/sheet2.xml", "<v>0.2</v>", stored));
-        assert!(advice(folder.plan(json!({"operation": "sum", "column": "实际"}))).contains("no stored value"));
-        assert!(advice(folder.sql("SELECT count(*) FROM data WHERE \"上半年 实际\" < 1")).contains("no stored value"));
+        let folder =
+            Folder::with("a.xlsx", patched(&budget(), "xl/worksheets/sheet2.xml", "<v>0.2</v>", stored));
+        assert!(
+            advice(folder.plan(json!({"operation": "sum", "column": "实际"}))).contains("no stored value")
+        );
+        assert!(
+            advice(folder.sql("SELECT count(*) FROM data WHERE \"上半年 实际\" < 1"))
+                .contains("no stored value")
+        );
         assert_eq!(cells(folder.plan(json!({"operation": "sum", "column": "计划"}))), "0.3");
     }
 }
 
 #[test]
 fn what_is_unclear_is_refused_or_reported() {
-    let folder = Folder::with("a.csv", "Date,Amount\n03/04/2026,5\n05/04/2026,TBC\n06/04/2026,7\n07/04/2026,-\n");
-    assert!(advice(folder.sql("SELECT * FROM data WHERE Date > '2026-04-01'")).contains("03/04/2026 in row 2"));
+    let folder =
+        Folder::with("a.csv", "Date,Amount\n03/04/2026,5\n05/04/2026,TBC\n06/04/2026,7\n07/04/2026,-\n");
+    assert!(
+        advice(folder.sql("SELECT * FROM data WHERE Date > '2026-04-01'")).contains("03/04/2026 in row 2")
+    );
     let answer = folder.sql("SELECT count(*), avg(Amount) FROM data WHERE Amount > 0").unwrap();
     assert_eq!(answer.tables[0].shape.columns[1].first_misfit, Some((3, "TBC".into())));
     assert_eq!(cells(Ok(answer)), "2,6");
@@ -106,7 +142,11 @@ fn other_layouts_are_told_apart() {
         ("a,A,\n1,2,3\n", "a|A_2|column_3", "1,2,3"),
     ] {
         let answer = Folder::with("a.csv", content).sql("SELECT * FROM data");
-        assert_eq!((answer.as_ref().unwrap().columns.join("|"), cells(answer)), (columns.into(), rows.into()), "{content}");
+        assert_eq!(
+            (answer.as_ref().unwrap().columns.join("|"), cells(answer)),
+            (columns.into(), rows.into()),
+            "{content}"
+        );
     }
 }
 

@@ -7,10 +7,14 @@ use crate::office::advice;
 
 #[test]
 fn arithmetic_is_as_on_paper() {
-    let folder = Folder::with("a.csv", format!("n,qty,x\n{}7,2,9000000000000.01\n", "1,2,0.10\n".repeat(90_000)));
+    let folder =
+        Folder::with("a.csv", format!("n,qty,x\n{}7,2,9000000000000.01\n", "1,2,0.10\n".repeat(90_000)));
     let sql = "SELECT count(*), sum(x), sum(x) FILTER (WHERE n = 1), max(n / qty), round(2.675, 2), 0.1 + 0.2 FROM data";
     assert_eq!(cells(folder.sql(sql)), "90001,9000000009000.01,9000,3.5,2.68,0.3");
-    assert_eq!(cells(folder.sql("SELECT sum(x) OVER (ROWS 2 PRECEDING) FROM data LIMIT 4")), "0.1;0.2;0.3;0.3");
+    assert_eq!(
+        cells(folder.sql("SELECT sum(x) OVER (ROWS 2 PRECEDING) FROM data LIMIT 4")),
+        "0.1;0.2;0.3;0.3"
+    );
 }
 
 #[test]
@@ -31,11 +35,24 @@ fn a_database_is_queried_in_place_and_nothing_can_be_written() {
     let before = fs::read(&path).unwrap();
     assert_eq!(cells(folder.sql("SELECT sum(cost) FROM sales")), "0.3");
     assert_eq!(cells(folder.plan(json!({"operation": "sum", "filter": "day = 2026-02"}))), "0.2");
-    assert!(deskhand_documents::open(&path).unwrap().text().starts_with("[Sheet sales]\n|day|item|cost|\n|2026-01-02|pen|0.1|"));
+    assert!(
+        deskhand_documents::open(&path)
+            .unwrap()
+            .text()
+            .starts_with("[Sheet sales]\n|day|item|cost|\n|2026-01-02|pen|0.1|")
+    );
 
     let copy = folder.0.path().join("copy.db").display().to_string();
     let [attach, vacuum] = [format!("ATTACH '{copy}' AS c"), format!("VACUUM INTO '{copy}'")];
-    for sql in ["DELETE FROM sales", "SELECT 1; DROP TABLE sales", "PRAGMA f0.user_version = 2", "SELECT load_extension('x')", &attach, &vacuum, ""] {
+    for sql in [
+        "DELETE FROM sales",
+        "SELECT 1; DROP TABLE sales",
+        "PRAGMA f0.user_version = 2",
+        "SELECT load_extension('x')",
+        &attach,
+        &vacuum,
+        "",
+    ] {
         assert!(folder.sql(sql).is_err(), "{sql}");
     }
     assert!(fs::read(&path).unwrap() == before && fs::read_dir(folder.0.path()).unwrap().count() == 1);

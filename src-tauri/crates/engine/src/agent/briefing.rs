@@ -10,10 +10,14 @@ use crate::reach::Place;
 use crate::{Result, tokens};
 
 const TOKENS_A_FILE: usize = 500;
-const TABLES: [&str; 11] = ["xlsx", "xlsm", "xlsb", "xls", "et", "ods", "csv", "tsv", "db", "sqlite", "sqlite3"];
+const TABLES: [&str; 11] =
+    ["xlsx", "xlsm", "xlsb", "xls", "et", "ods", "csv", "tsv", "db", "sqlite", "sqlite3"];
 
-/// A line for each attachment, and what the user should know about them.
-pub async fn brief(core: &Core, message: &Message) -> Result<(String, Vec<Fault>)> {
+/// Stores a line about each attachment with its message, and gives what the user should know of them.
+pub async fn brief(core: &Core, message: &Message) -> Result<Vec<Fault>> {
+    if message.attachments.is_empty() {
+        return Ok(Vec::new());
+    }
     let reach = core.reach(Some(&message.session_id)).await?;
     let (mut briefing, mut notices) = (String::new(), Vec::new());
     for path in &message.attachments {
@@ -22,9 +26,13 @@ pub async fn brief(core: &Core, message: &Message) -> Result<(String, Vec<Fault>
             notices.push(fault.clone());
             fault.message.en
         });
-        briefing += &format!("\n[Attached {}: {}]", file.shown, tokens::shorten(&about, TOKENS_A_FILE).unwrap_or(about));
+        briefing += &format!(
+            "\n[Attached {}: {}]",
+            file.shown,
+            tokens::shorten(&about, TOKENS_A_FILE).unwrap_or(about)
+        );
     }
-    Ok((briefing, notices))
+    core.store.save_briefing(message.id, &briefing).await.map(|()| notices)
 }
 
 async fn describe(core: &Core, file: &Place, notices: &mut Vec<Fault>) -> Result<String> {
@@ -33,7 +41,14 @@ async fn describe(core: &Core, file: &Place, notices: &mut Vec<Fault>) -> Result
         let query = Query { files, cache, ask: Ask::Describe, show: Show::Result, offset: 0, limit: 0 };
         match Reader::new(&core.config).query(query, &file.shown).await {
             Err(fault) if fault.code == Code::Unfit => {}
-            answer => return Ok(answer?.tables.iter().map(|used| working::outline(&used.shape)).collect::<Vec<_>>().join("\n")),
+            answer => {
+                return Ok(answer?
+                    .tables
+                    .iter()
+                    .map(|used| working::outline(&used.shape))
+                    .collect::<Vec<_>>()
+                    .join("\n"));
+            }
         }
     }
     let opened = core.recent.open(file, &core.config).await?;

@@ -6,7 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use deskhand_protocol::{Chat, Fault, Message, Role, ToolCall};
+use deskhand_protocol::{Chat, Fault, Message, Note, Role, ToolCall};
 
 use crate::model::{Call, ChatModel, Entry, Prompt, ToolSpec};
 use crate::{Result, tokens};
@@ -14,6 +14,7 @@ use crate::{Result, tokens};
 const SYSTEM: &str = "You are Deskhand, an office assistant. Answer briefly, in the user's language.";
 const WITH_TOOLS: &str =
     " Use the tools for arithmetic, dates and the user's files; never guess what a tool can tell you.";
+const WITH_NOTES: &str = "\nThe user asked you to remember:";
 /// Many templates insist that the user and the assistant take turns.
 const UNANSWERED: &str = "(Stopped before answering.)";
 
@@ -30,18 +31,36 @@ pub struct Context {
     shortened: HashSet<i64>,
     /// Tokens for the prompt.
     budget: usize,
+    longest_reply: usize,
 }
 
 impl Context {
     /// The chat ends with the turn to answer. Without one, there is only the fixed part.
-    pub fn new(model: ChatModel, tools: Vec<ToolSpec>, chat: Option<Chat>) -> Self {
+    pub fn new(model: ChatModel, tools: Vec<ToolSpec>, notes: &[Note], chat: Option<Chat>) -> Self {
         let tools = if model.uses_tools { tools } else { Vec::new() };
-        let system = [SYSTEM, if tools.is_empty() { "" } else { WITH_TOOLS }].concat();
+        let mut system = [
+            SYSTEM,
+            if tools.is_empty() { "" } else { WITH_TOOLS },
+            if notes.is_empty() { "" } else { WITH_NOTES },
+        ]
+        .concat();
+        system.extend(notes.iter().flat_map(|note| ["\n- ", &note.text]));
         let fixed = Prompt { system, tools, entries: Vec::new() };
         let exchanges = chat.map_or_else(|| vec![vec![Entry::User(String::new())]], exchanges);
         let budget = model.context - (model.context / 4).min(2048);
         let left_out = steady_start(&exchanges[..exchanges.len() - 1], budget.saturating_sub(fixed.tokens()));
-        Self { model, fixed, exchanges, left_out, shortened: HashSet::new(), budget }
+        Self { model, fixed, exchanges, left_out, shortened: HashSet::new(), budget, longest_reply: 4096 }
+    }
+
+    /// For one request that is no part of a chat.
+    pub fn aside(model: ChatModel, instructions: &str, text: &str, longest_reply: usize) -> Self {
+        let fixed = Prompt { system: instructions.into(), tools: Vec::new(), entries: Vec::new() };
+        Self {
+            fixed,
+            exchanges: vec![vec![Entry::User(text.into())]],
+            longest_reply,
+            ..Self::new(model, Vec::new(), &[], None)
+        }
     }
 
     pub fn add_step(&mut self, message: Message, calls: Vec<ToolCall>) {
@@ -69,7 +88,7 @@ impl Context {
     }
 
     pub fn reply_tokens(&self, prompt: &Prompt) -> usize {
-        let longest = if self.model.thinks { 8192 } else { 4096 };
+        let longest = self.longest_reply + if self.model.thinks { 4096 } else { 0 };
         self.model.context.saturating_sub(prompt.tokens()).max(self.model.context / 8).min(longest)
     }
 
@@ -161,7 +180,7 @@ fn exchanges(chat: Chat) -> Vec<Vec<Entry>> {
                 unanswered.into_iter().for_each(|last| {
                     last.push(Entry::Assistant { content: UNANSWERED.into(), calls: Vec::new() })
                 });
-                exchanges.push(vec![Entry::User(message.content)]);
+                exchanges.push(vec![Entry::User(message.content + &message.briefing)]);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The agent: starts turns, stops them, and sees that each finishes exactly once.
 
+mod briefing;
 mod context;
 mod reply;
 mod turn;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use deskhand_protocol::{Code, Event, Fault, Turn, TurnStatus};
 use futures_util::FutureExt;
 use parking_lot::Mutex;
+pub use reply::aside;
 use tokio_util::sync::CancellationToken;
 pub use warm::{Warmth, warm};
 
@@ -23,6 +25,10 @@ use crate::{Result, now};
 pub struct Running(Mutex<HashMap<String, CancellationToken>>);
 
 impl Running {
+    pub fn is_empty(&self) -> bool {
+        self.0.lock().is_empty()
+    }
+
     pub fn stop(&self, session_id: &str) {
         self.0.lock().get(session_id).inspect(|cancel| cancel.cancel());
     }
@@ -33,11 +39,13 @@ pub async fn send(
     core: &Arc<Core>,
     session_id: Option<String>,
     text: &str,
+    attachments: Vec<String>,
     replaces: Option<i64>,
 ) -> Result<Turn> {
     if text.trim().is_empty() {
         return Err(Fault::empty_message());
     }
+    let attachments = core.admit_attachments(attachments).await?;
     let is_new = session_id.is_none();
     let session_id = session_id.unwrap_or_else(|| uuid::Uuid::new_v4().simple().to_string()[..16].into());
     let cancel = core.closing.child_token();
@@ -45,16 +53,16 @@ pub async fn send(
         std::collections::hash_map::Entry::Occupied(_) => return Err(Fault::chat_busy()),
         std::collections::hash_map::Entry::Vacant(place) => drop(place.insert(cancel.clone())),
     }
-    let started = core.store.start_turn(&session_id, is_new, text, replaces).await;
+    let started = core.store.start_turn(&session_id, is_new, text, &attachments, replaces).await;
     let (session, turn, message) =
         started.inspect_err(|_| drop(core.running.0.lock().remove(&session_id)))?;
     core.events.emit(Event::SessionChanged { session });
-    core.events.emit(Event::TurnStarted { turn: turn.clone(), message, replaces });
+    core.events.emit(Event::TurnStarted { turn: turn.clone(), message: message.clone(), replaces });
 
     let mut run =
         turn::Run { core: core.clone(), turn: turn.clone(), cancel, is_second_try: replaces.is_some() };
     core.tasks.spawn(async move {
-        let outcome = AssertUnwindSafe(run.steps()).catch_unwind().await;
+        let outcome = AssertUnwindSafe(run.steps(message)).catch_unwind().await;
         finish(&run.core, run.turn, outcome.unwrap_or_else(|_| Err(Fault::internal()))).await;
     });
     Ok(turn)

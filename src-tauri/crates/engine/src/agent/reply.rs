@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use deskhand_protocol::{Code, Event, Fault, ModelRequest, Phase, TurnStatus};
+use deskhand_protocol::{Code, Event, Fault, ModelRequest, Phase, Turn, TurnStatus};
 use serde::Serialize;
 use serde_json::json;
 use tokio::time::{Instant, sleep, timeout};
+use tokio_util::sync::CancellationToken;
 
 use super::context::Context;
-use super::turn::Run;
+use crate::engine::Core;
 use crate::model::{Call, ChatModel, Piece, Prompt, Server};
+use crate::tools::Scope;
 use crate::{Result, now};
 
 const RETRIES: u32 = 3;
@@ -32,9 +34,42 @@ impl Written {
     }
 }
 
-impl Run {
+/// Asks the model, for a turn or for a tool.
+pub struct Asking<'a> {
+    pub core: &'a Core,
+    /// Where the requests are recorded.
+    pub turn: Option<&'a Turn>,
+    /// Whether the user watches the reply being written.
+    pub is_shown: bool,
+    pub cancel: &'a CancellationToken,
+    /// The user asked again, and would not want the very same answer.
+    pub is_second_try: bool,
+}
+
+/// One reply to one text, for a tool, outside the chat.
+pub async fn aside(
+    scope: &Scope,
+    model: &ChatModel,
+    instructions: &str,
+    text: &str,
+    tokens: usize,
+) -> Result<String> {
+    let Scope { core, turn, .. } = scope;
+    let asking =
+        Asking { core, turn: turn.as_ref(), is_shown: false, cancel: &core.closing, is_second_try: false };
+    let (written, outcome) =
+        asking.reply(&mut Context::aside(model.clone(), instructions, text, tokens)).await;
+    outcome?;
+    if written.is_silent() {
+        Err(Fault::empty_reply())
+    } else {
+        Ok(written.content + if written.at_limit { "…" } else { "" })
+    }
+}
+
+impl Asking<'_> {
     /// Gives whatever the last attempt wrote, beside how it ended.
-    pub(super) async fn reply(&mut self, context: &mut Context) -> (Written, Result<()>) {
+    pub async fn reply(&self, context: &mut Context) -> (Written, Result<()>) {
         let (mut retries, mut window_end) = (0, None);
         loop {
             let mut written = Written::default();
@@ -57,7 +92,6 @@ impl Run {
             let is_in_time = may_retry
                 && Instant::now() + pause < *window_end.get_or_insert(Instant::now() + RETRY_WINDOW);
             if !is_in_time || retries == RETRIES {
-                self.notify(context.notices());
                 written.calls.retain(|_| outcome.is_ok());
                 return (written, outcome);
             }
@@ -87,7 +121,22 @@ impl Run {
         let body =
             server.body(&context.model, prompt, context.reply_tokens(prompt), is_retry || self.is_second_try);
         core.warmth.note(&context.model, prompt);
-        let mut request = core.store.add_request(self.turn.id, &context.model.name, &body).await?;
+        let mut request = ModelRequest {
+            id: 0,
+            turn_id: self.turn.map_or(0, |turn| turn.id),
+            model: context.model.name.clone(),
+            body,
+            status: TurnStatus::Running,
+            reply: None,
+            error: None,
+            usage: Default::default(),
+            started_at: now(),
+            first_token_at: None,
+            finished_at: None,
+        };
+        if self.turn.is_some() {
+            core.store.add_request(&mut request).await?;
+        }
 
         let outcome = self.unless_stopped(self.stream(&server, &context.model, &mut request, written)).await;
         request.error = outcome.clone().err();
@@ -152,7 +201,20 @@ impl Run {
     fn append(&self, written: &mut Written, content: String, thinking: String) {
         written.content += &content;
         written.thinking += &thinking;
-        let (session_id, turn_id) = (self.turn.session_id.clone(), self.turn.id);
-        self.core.events.emit(Event::Delta { session_id, turn_id, content, thinking });
+        self.show(|session_id, turn_id| Event::Delta { session_id, turn_id, content, thinking });
+    }
+
+    pub fn phase(&self, phase: Phase) {
+        self.show(|session_id, turn_id| Event::Phase { session_id, turn_id, phase, since: now() });
+    }
+
+    fn show(&self, event: impl FnOnce(String, i64) -> Event) {
+        if let Some(turn) = self.turn.filter(|_| self.is_shown) {
+            self.core.events.emit(event(turn.session_id.clone(), turn.id));
+        }
+    }
+
+    pub async fn unless_stopped<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        self.cancel.run_until_cancelled(work).await.unwrap_or_else(|| Err(Fault::cancelled()))
     }
 }

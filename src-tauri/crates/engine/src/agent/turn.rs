@@ -5,34 +5,41 @@ use std::sync::Arc;
 use deskhand_protocol::{Event, Fault, Message, Phase, Turn};
 use tokio_util::sync::CancellationToken;
 
+use super::briefing::brief;
 use super::context::Context;
-use super::reply::Written;
+use super::reply::{Asking, Written};
+use crate::Result;
 use crate::engine::Core;
 use crate::tools::Runner;
-use crate::{Result, now};
 
 pub struct Run {
     pub core: Arc<Core>,
     pub turn: Turn,
     pub cancel: CancellationToken,
-    /// The user asked again, and would not want the very same answer.
     pub is_second_try: bool,
 }
 
 impl Run {
-    pub async fn steps(&mut self) -> Result<()> {
+    /// `request` is the user's message.
+    pub async fn steps(&mut self, request: Message) -> Result<()> {
         let core = self.core.clone();
-        self.phase(Phase::Preparing);
-        let prepare =
-            async { tokio::try_join!(core.servers.chat_model(), async { Ok(core.toolbox().await) }) };
-        let ((_, model), (toolbox, notices)) = self.unless_stopped(prepare).await?;
-        self.notify(notices);
+        self.asking().phase(Phase::Preparing);
+        let prepare = async {
+            tokio::try_join!(
+                core.servers.chat_model(),
+                async { Ok(core.toolbox().await) },
+                brief(&core, &request)
+            )
+        };
+        let ((_, model), (toolbox, notices), about_files) = self.asking().unless_stopped(prepare).await?;
+        self.notify(notices.into_iter().chain(about_files));
         self.notify((!model.uses_tools).then(|| Fault::model_lacks_tools(&model.name)));
-        let mut context =
-            Context::new(model, toolbox.specs(), Some(core.store.history(&self.turn.session_id).await?));
+        let (history, notes) = (core.store.history(&self.turn.session_id).await?, core.store.notes().await?);
+        let mut context = Context::new(model, toolbox.specs(), &notes, Some(history));
 
         for _ in 0..core.config.limits.steps {
-            let (written, outcome) = self.reply(&mut context).await;
+            let (written, outcome) = self.asking().reply(&mut context).await;
+            self.notify(context.notices());
             let message = self.keep(&written).await?;
             outcome?;
             self.notify((written.at_limit && !written.is_silent()).then(Fault::reply_cut));
@@ -44,12 +51,12 @@ impl Run {
                 return Ok(());
             }
 
-            self.phase(Phase::Calling);
+            self.asking().phase(Phase::Calling);
             let room = context.room_for_result(&written.calls);
             let runner = Runner {
                 core: &core,
                 toolbox: &toolbox,
-                message: Some(&message),
+                origin: Some((&self.turn, message.id)),
                 room,
                 cancel: &self.cancel,
             };
@@ -82,17 +89,13 @@ impl Run {
         Ok(Some(message))
     }
 
-    pub async fn unless_stopped<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        self.cancel.run_until_cancelled(work).await.unwrap_or_else(|| Err(Fault::cancelled()))
-    }
-
-    pub fn phase(&self, phase: Phase) {
-        let (session_id, turn_id) = (self.turn.session_id.clone(), self.turn.id);
-        self.core.events.emit(Event::Phase { session_id, turn_id, phase, since: now() });
+    fn asking(&self) -> Asking<'_> {
+        let Self { core, turn, cancel, is_second_try } = self;
+        Asking { core, turn: Some(turn), is_shown: true, cancel, is_second_try: *is_second_try }
     }
 
     /// Tells the user each thing once in a turn.
-    pub fn notify(&mut self, notices: impl IntoIterator<Item = Fault>) {
+    fn notify(&mut self, notices: impl IntoIterator<Item = Fault>) {
         for notice in notices {
             if !self.turn.notices.contains(&notice) {
                 self.turn.notices.push(notice.clone());

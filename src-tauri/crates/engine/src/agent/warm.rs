@@ -31,7 +31,7 @@ pub async fn warm(core: &Core) -> Result<()> {
         return Ok(());
     };
     let (server, model) = core.servers.chat_model().await?;
-    let mut context = Context::new(model, core.toolbox().await.0.specs(), None);
+    let mut context = Context::new(model, core.toolbox().await.0.specs(), &core.store.notes().await?, None);
     let prompt = context.prompt()?;
     let must_load = server.must_load(&context.model).await;
     if core.servers.seat().is_some() && (core.warmth.note(&context.model, &prompt) || must_load) {

@@ -25,12 +25,22 @@ pub fn read(config: &Config, file: &Path) -> Result<(String, Vec<Fault>)> {
 pub fn query(config: &Config, files: Vec<PathBuf>, sql: String) -> Result<(String, Vec<Text>)> {
     let shown = files.iter().map(|file| checked(file)).collect::<Result<Vec<_>>>()?;
     disk::create_private_folder(&config.home)?;
-    let query = Query { files, cache: config.tables_folder(), ask: Ask::Sql(sql), show: Show::Result, offset: 0, limit: MOST_ROWS };
+    let query = Query {
+        files,
+        cache: config.tables_folder(),
+        ask: Ask::Sql(sql),
+        show: Show::Result,
+        offset: 0,
+        limit: MOST_ROWS,
+    };
     let answer = guarded(config, &shown.join(", "), move || query::run(&query))?;
     if answer.total > MOST_ROWS {
         return Err(Fault::unfit(&shown[0]).because(format!("The result has more than {MOST_ROWS} rows.")));
     }
-    Ok((String::from_utf8_lossy(&csv(&answer)).trim_start_matches('\u{feff}').replace("\r\n", "\n"), working::lines(&answer, &shown)))
+    Ok((
+        String::from_utf8_lossy(&csv(&answer)).trim_start_matches('\u{feff}').replace("\r\n", "\n"),
+        working::lines(&answer, &shown),
+    ))
 }
 
 pub(crate) fn csv(answer: &query::Answer) -> Vec<u8> {
@@ -44,11 +54,16 @@ fn checked(file: &Path) -> Result<String> {
     if metadata.is_file() { Ok(shown) } else { Err(Fault::not_a_file(shown)) }
 }
 
-fn guarded<T: Send + 'static>(config: &Config, shown: &str, work: impl FnOnce() -> deskhand_documents::Result<T> + Send + 'static) -> Result<T> {
+fn guarded<T: Send + 'static>(
+    config: &Config,
+    shown: &str,
+    work: impl FnOnce() -> deskhand_documents::Result<T> + Send + 'static,
+) -> Result<T> {
     let (sender, receiver) = mpsc::channel();
     // A panic is reported below, as damage to the file.
     std::panic::set_hook(Box::new(|_| {}));
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()).is_ok());
+    let thread =
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()).is_ok());
     thread.map_err(|error| Fault::internal().because(error))?;
     match receiver.recv_timeout(config.limits.reading) {
         Ok(outcome) => outcome.map_err(|error| wording::fault(shown, error)),

@@ -49,7 +49,8 @@ impl<'a> Reader<'a> {
             None => {
                 let mut command = Command::new(&self.config.reader);
                 command.arg(ARGUMENT);
-                process::spawn(command, &self.stderr).map(|(child, stdin, stdout)| (child, stdin, BufReader::new(stdout)))?
+                process::spawn(command, &self.stderr)
+                    .map(|(child, stdin, stdout)| (child, stdin, BufReader::new(stdout)))?
             }
         };
         let (mark, mut line) = (self.stderr.mark(), String::new());
@@ -82,7 +83,8 @@ impl Recent {
         }
         let opened = Arc::new(Reader::new(config).open(file).await?);
         // Some disks keep times to two seconds, so a fresh file could change and look the same.
-        let is_settled = stamp.2.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > Duration::from_secs(2));
+        let is_settled =
+            stamp.2.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > Duration::from_secs(2));
         let is_small = opened.document.parts.iter().map(|part| part.text.len()).sum::<usize>() < 8 << 20;
         *self.0.lock() = (is_settled && is_small).then(|| (stamp, opened.clone()));
         Ok(opened)

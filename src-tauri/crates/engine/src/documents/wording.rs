@@ -15,7 +15,9 @@ pub fn fault(shown: &str, error: Error) -> Fault {
         Error::WronglyNamed(what) => Fault::wrongly_named(shown).because(format!("It is {what}.")),
         Error::Unsupported => Fault::unsupported_kind(shown),
         Error::TooLarge => Fault::file_too_large(shown, FILE_BYTES >> 20),
-        Error::UnpacksTooLarge => Fault::file_too_large(shown, UNPACKED_BYTES >> 20).because("That is its size when unpacked."),
+        Error::UnpacksTooLarge => {
+            Fault::file_too_large(shown, UNPACKED_BYTES >> 20).because("That is its size when unpacked.")
+        }
         Error::TooManyCells => Fault::too_many_cells(shown, MOST_CELLS / 1_000_000),
         Error::Unreadable(cause) => Fault::file_unusable(shown).because(cause),
         Error::Storage(cause) if cause.contains("full") || cause.contains("space") => Fault::disk_full(),
@@ -29,7 +31,10 @@ pub fn notices(shown: &str, opened: &Opened) -> Vec<Fault> {
     let kind = format!("{:?}", opened.detected.kind).to_uppercase();
     let misnamed = opened.detected.misnamed.then(|| Fault::read_as_other_kind(shown, kind));
     let pages = &opened.document.unread_pages;
-    misnamed.into_iter().chain((!pages.is_empty()).then(|| Fault::pages_unread(shown, numbers(pages, 20)))).collect()
+    misnamed
+        .into_iter()
+        .chain((!pages.is_empty()).then(|| Fault::pages_unread(shown, numbers(pages, 20))))
+        .collect()
 }
 
 pub fn numbers(all: &[u32], most: usize) -> String {
@@ -55,11 +60,20 @@ pub fn span(first: &Position, last: &Position) -> Text {
 }
 
 pub fn source(file: &Place, detail: Text, part: usize) -> Source {
-    Source { file: Some(file.shown.clone()), detail, path: Some(file.whole()), part: u32::try_from(part).ok(), quote: None }
+    Source {
+        file: Some(file.shown.clone()),
+        detail,
+        path: Some(file.whole()),
+        part: u32::try_from(part).ok(),
+        quote: None,
+    }
 }
 
 /// A count with its noun: `counted(3, "row", "行")`.
 pub fn counted(count: impl TryInto<u64>, noun: &str, measure: &str) -> Text {
     let count = count.try_into().unwrap_or_default();
-    Text { en: format!("{count} {noun}{}", if count == 1 { "" } else { "s" }), zh: format!("{count} {measure}") }
+    Text {
+        en: format!("{count} {noun}{}", if count == 1 { "" } else { "s" }),
+        zh: format!("{count} {measure}"),
+    }
 }

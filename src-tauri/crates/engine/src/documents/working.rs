@@ -15,12 +15,18 @@ pub fn lines(answer: &Answer, files: &[String]) -> Vec<Text> {
         lines.extend(working.filter.iter().map(|filter| text!("Filter: {filter}", "筛选条件：{filter}")));
         lines.extend(working.join.iter().map(|join| {
             let (on, unmatched) = (&join.on, join.unmatched);
-            text!("Joined on {on}; {unmatched} row(s) have no counterpart", "按 {on} 关联；{unmatched} 行没有对应记录")
+            text!(
+                "Joined on {on}; {unmatched} row(s) have no counterpart",
+                "按 {on} 关联；{unmatched} 行没有对应记录"
+            )
         }));
         let (used, without) = (working.rows_used, working.rows_without_value);
         lines.push(text!("Rows used: {used}", "使用了 {used} 行"));
         lines.extend(working.column.iter().filter(|_| without > 0).map(|column| {
-            text!("Left out: {without} row(s) with no value in {column}", "未计入：{without} 行的“{column}”没有数值")
+            text!(
+                "Left out: {without} row(s) with no value in {column}",
+                "未计入：{without} 行的“{column}”没有数值"
+            )
         }));
     }
     lines.extend(answer.tables.iter().flat_map(cautions));
@@ -50,7 +56,10 @@ fn cautions(used: &Used) -> Vec<Text> {
     let mut lines: Vec<Text> = left_out.collect();
     if let count @ 1.. = used.shape.hidden_rows.len() {
         let rows = numbers(&used.shape.hidden_rows, 5);
-        lines.push(text!("{count} hidden row(s) count like any other (row {rows})", "{count} 个隐藏行同样参与计算（第 {rows} 行）"));
+        lines.push(text!(
+            "{count} hidden row(s) count like any other (row {rows})",
+            "{count} 个隐藏行同样参与计算（第 {rows} 行）"
+        ));
     }
     lines.extend(used.shape.is_hidden.then(|| text!("This sheet is hidden", "此工作表是隐藏的")));
     for column in used.shape.columns.iter().filter(|column| used.columns.contains(&column.name)) {
@@ -63,11 +72,16 @@ fn cautions(used: &Used) -> Vec<Text> {
             ),
         }));
         lines.extend((uncalculated > 0).then(|| {
-            text!("{uncalculated} formula(s) in {name} have no stored value", "“{name}”中有 {uncalculated} 个公式没有保存计算结果")
+            text!(
+                "{uncalculated} formula(s) in {name} have no stored value",
+                "“{name}”中有 {uncalculated} 个公式没有保存计算结果"
+            )
         }));
         lines.extend(column.unit.iter().map(|unit| match unit.as_str() {
             "%" => text!("{name} is a fraction: 0.15 means 15%", "“{name}”以小数表示：0.15 即 15%"),
-            _ if unit.contains(" / ") => text!("{name} mixes {unit}, with no conversion", "“{name}”混用了 {unit}，未作换算"),
+            _ if unit.contains(" / ") => {
+                text!("{name} mixes {unit}, with no conversion", "“{name}”混用了 {unit}，未作换算")
+            }
             _ => text!("{name} is in {unit}", "“{name}”的单位是{unit}"),
         }));
     }
@@ -86,7 +100,8 @@ pub fn reason(reason: Reason) -> Text {
 pub fn outline(shape: &Shape) -> String {
     let columns = shape.columns.iter().take(40).map(|column| {
         let shown = if column.holds == Holds::Text && column.examples.len() <= 5 { 5 } else { 1 };
-        let examples: Vec<String> = column.examples.iter().take(shown).map(|example| example.chars().take(20).collect()).collect();
+        let examples: Vec<String> =
+            column.examples.iter().take(shown).map(|example| example.chars().take(20).collect()).collect();
         format!("{} ({})", column.name, examples.join(", "))
     });
     let sheet = if shape.name.is_empty() { String::new() } else { format!("sheet {}, ", shape.name) };

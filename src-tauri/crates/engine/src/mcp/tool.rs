@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use super::config::Entry;
 use crate::Result;
 use crate::process::Tail;
-use crate::tools::{Action, Output, Schema, Scope, Tool, excerpt, fingerprint};
+use crate::tools::{Action, Output, Schema, Scope, Step, Tool, excerpt, fingerprint};
 
 pub struct Connection {
     pub server: String,
@@ -60,27 +60,22 @@ impl Action for McpAction {
         text!("Using {title} from {server}", "使用 {server} 的 {title}")
     }
 
-    fn question(&self, _: &Value, _: &Scope) -> Result<Option<Text>> {
-        let (name, server) = (excerpt(&self.name), &self.connection.server);
-        Ok(Some(text!(
-            "Let the MCP server “{server}” run {name}?",
-            "允许 MCP 服务器“{server}”运行 {name} 吗？"
-        )))
-    }
-
     fn fingerprint(&self) -> String {
         self.fingerprint.clone()
     }
 
-    fn run(&self, arguments: Value, scope: Scope) -> BoxFuture<'_, Result<Output>> {
-        self.call(arguments, scope).boxed()
+    fn prepare<'a>(&'a self, arguments: Value, scope: &'a Scope) -> BoxFuture<'a, Result<Step<'a>>> {
+        let (name, server) = (excerpt(&self.name), &self.connection.server);
+        let question =
+            text!("Let the MCP server “{server}” run {name}?", "允许 MCP 服务器“{server}”运行 {name} 吗？");
+        Step::run(Some(question.into()), self.call(arguments, scope).boxed()).ready()
     }
 }
 
 impl McpAction {
-    async fn call(&self, arguments: Value, scope: Scope) -> Result<Output> {
+    async fn call(&self, arguments: Value, scope: &Scope) -> Result<Output> {
         let Connection { server, entry, peer, stderr, ended } = &*self.connection;
-        let recorder = Recorder { connection: &self.connection, mark: stderr.mark(), log: scope.log };
+        let recorder = Recorder { connection: &self.connection, mark: stderr.mark(), log: scope.log.clone() };
         let mut request = CallToolRequestParams::new(self.name.clone());
         request.arguments = arguments.as_object().cloned();
         match ended

@@ -15,7 +15,7 @@ mod servers;
 mod stream;
 mod thinking;
 
-pub use catalogue::overview;
+pub use catalogue::{memory_bytes, overview};
 pub use import::import;
 pub use library::{Progress, download};
 pub use prompt::{Call, Entry, Prompt, ToolSpec};

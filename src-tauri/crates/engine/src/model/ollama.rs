@@ -15,6 +15,15 @@ use crate::Result;
 const KEEP_ALIVE: &str = "30m";
 
 pub async fn models(http: &Http) -> Result<Vec<Model>> {
+    Ok(local_models(http).await?.into_iter().filter(|(_, embeds)| !embeds).map(|(model, _)| model).collect())
+}
+
+pub async fn embedding_model(http: &Http) -> Result<Option<String>> {
+    Ok(local_models(http).await?.into_iter().filter(|(_, embeds)| *embeds).map(|(model, _)| model.name).min())
+}
+
+/// Each with whether it is an embedding model.
+async fn local_models(http: &Http) -> Result<Vec<(Model, bool)>> {
     let tags = http.get("/api/tags").await?;
     let listed = tags.get("models").ok_or_else(|| Fault::not_a_model_server(&http.address))?;
     let local = listed.as_array().into_iter().flatten().filter(|entry| !is_remote(entry));
@@ -25,7 +34,7 @@ pub async fn models(http: &Http) -> Result<Vec<Model>> {
             if entry["capabilities"].is_array() { entry.clone() } else { show(http, name).await.ok()? };
         let model =
             Model { name: name.into(), bytes: entry["size"].as_u64(), uses_tools: can(&card, "tools") };
-        (!can(&card, "embedding")).then_some(model)
+        Some((model, can(&card, "embedding")))
     });
     Ok(join_all(models).await.into_iter().flatten().collect())
 }

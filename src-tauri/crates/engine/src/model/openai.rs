@@ -25,6 +25,16 @@ pub async fn models(http: &Http) -> Result<Vec<Model>> {
     Ok(names.filter(for_chat).map(|name| Model { name, bytes: None, uses_tools: true }).collect())
 }
 
+/// This API does not say what a model is for, so only its name can.
+pub async fn embedding_model(http: &Http) -> Result<Option<String>> {
+    Ok(listed(http)
+        .await?
+        .iter()
+        .map(|entry| text(&entry["id"]))
+        .filter(|name| name.to_lowercase().contains("embed"))
+        .min())
+}
+
 pub async fn chat_model(http: &Http, name: String, context: Option<usize>) -> Result<ChatModel> {
     // A server with one model answers to any name, and some gateways list none.
     let listed = listed(http).await.unwrap_or_default();

@@ -3,7 +3,8 @@
 use std::num::NonZeroUsize;
 
 use deskhand_protocol::{Fault, Model};
-use serde_json::Value;
+use reqwest::Method;
+use serde_json::{Value, json};
 
 use super::http::Http;
 use super::{Prompt, Reply, catalogue, ollama, openai};
@@ -68,6 +69,29 @@ impl Server {
             true => openai::chat_model(&self.http, name, context).await,
             false => ollama::chat_model(&self.http, name, context).await,
         }
+    }
+
+    pub async fn embedding_model(&self) -> Result<Option<String>> {
+        if self.is_openai() {
+            openai::embedding_model(&self.http).await
+        } else {
+            ollama::embedding_model(&self.http).await
+        }
+    }
+
+    /// A vector for each text.
+    pub async fn embed(&self, model: &str, texts: &[String]) -> Result<Vec<Vec<f32>>> {
+        let request =
+            self.http.request(Method::POST, if self.is_openai() { "/embeddings" } else { "/api/embed" });
+        let mut reply = self.http.json(request.json(&json!({"model": model, "input": texts})), model).await?;
+        let vectors = match reply["data"].as_array() {
+            Some(entries) => entries.iter().map(|entry| entry["embedding"].clone()).collect(),
+            None => reply["embeddings"].take(),
+        };
+        serde_json::from_value(vectors)
+            .ok()
+            .filter(|vectors: &Vec<_>| vectors.len() == texts.len())
+            .ok_or_else(Fault::server_error)
     }
 
     /// Whether the next request will first have to load the model.

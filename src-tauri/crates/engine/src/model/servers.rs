@@ -76,6 +76,12 @@ impl Servers {
         Ok(server)
     }
 
+    /// The server in use, if that needs no starting.
+    pub async fn running(&self) -> Option<Server> {
+        let is_up = self.status().address.is_some() || own::borrow(&self.config, &self.presence).is_some();
+        if is_up { self.server().await.ok() } else { None }
+    }
+
     /// The server, and the model that a turn would use on it.
     pub async fn chat_model(&self) -> Result<(Server, ChatModel)> {
         let server = self.server().await?;

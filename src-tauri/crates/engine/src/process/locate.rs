@@ -46,3 +46,14 @@ pub fn command(program: &str, search_path: &[PathBuf], folder: &Path) -> Result<
     command.current_dir(folder);
     Ok(command)
 }
+
+/// A command line for the system's shell, exactly as it was written.
+pub fn shell(line: &str, folder: &Path) -> Command {
+    let mut command = Command::new(if cfg!(windows) { "cmd" } else { "/bin/sh" });
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::raw_arg(&mut command, format!("/D /S /C \"{line}\""));
+    #[cfg(not(windows))]
+    command.args(["-c", line]);
+    command.current_dir(folder);
+    command
+}

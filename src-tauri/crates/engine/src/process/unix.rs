@@ -47,6 +47,10 @@ impl Tree {
         Ok((Self { program, watchdog }, pipes))
     }
 
+    pub fn id(&self) -> Option<u32> {
+        self.program.id()
+    }
+
     pub async fn wait(&mut self) -> io::Result<ExitStatus> {
         self.program.wait().await
     }

@@ -21,6 +21,10 @@ impl Tree {
         Ok((Self(job), pipes))
     }
 
+    pub fn id(&self) -> Option<u32> {
+        self.0.id()
+    }
+
     pub async fn wait(&mut self) -> io::Result<ExitStatus> {
         self.0.inner_mut().wait().await
     }

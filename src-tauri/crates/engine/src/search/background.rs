@@ -44,9 +44,14 @@ pub async fn keep_current(core: &Core) {
 fn watch(core: &Core, reach: &Reach, changed: Arc<Notify>) -> Option<impl Watcher + use<>> {
     // The data folder may lie in a watched one, and indexing writes to it.
     let home = core.config.home.canonicalize().ok()?;
-    let home = Some(home).filter(|home| !reach.origins()[0].real.starts_with(home)).unwrap_or_else(|| core.config.cache_folder());
+    let home = Some(home)
+        .filter(|home| !reach.origins()[0].real.starts_with(home))
+        .unwrap_or_else(|| core.config.cache_folder());
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        if event.is_ok_and(|event| !event.kind.is_access() && (event.need_rescan() || event.paths.iter().any(|path| !path.starts_with(&home)))) {
+        if event.is_ok_and(|event| {
+            !event.kind.is_access()
+                && (event.need_rescan() || event.paths.iter().any(|path| !path.starts_with(&home)))
+        }) {
             changed.notify_one();
         }
     })

@@ -28,7 +28,8 @@ impl Embedder {
     /// Tells whether there were passages left to embed.
     pub async fn add_next(&self, core: &Core, origins: &[String]) -> Result<bool> {
         let store = core.index.store(core).await?;
-        let (ids, texts): (Vec<i64>, Vec<String>) = store.without_vectors(origins, BATCH).await?.into_iter().unzip();
+        let (ids, texts): (Vec<i64>, Vec<String>) =
+            store.without_vectors(origins, BATCH).await?.into_iter().unzip();
         if ids.is_empty() {
             return Ok(false);
         }
@@ -46,7 +47,10 @@ pub async fn nearest(core: &Core, origins: &[String], query: &str, count: usize)
 
     let wanted = pack(&embedder.server.embed(&embedder.model, &[query.into()]).await?.concat());
     let vectors = core.index.store(core).await?.vectors(origins).await?.into_iter();
-    let mut near: Vec<(i64, f32)> = vectors.map(|(id, vector)| (id, similarity(&wanted, &vector))).filter(|(_, near)| *near >= LEAST_SIMILARITY).collect();
+    let mut near: Vec<(i64, f32)> = vectors
+        .map(|(id, vector)| (id, similarity(&wanted, &vector)))
+        .filter(|(_, near)| *near >= LEAST_SIMILARITY)
+        .collect();
     near.sort_by(|one, other| other.1.total_cmp(&one.1));
     Ok(near.into_iter().take(count).map(|(id, _)| id).collect())
 }
@@ -58,6 +62,8 @@ fn pack(vector: &[f32]) -> Vec<u8> {
 }
 
 fn similarity(one: &[u8], other: &[u8]) -> f32 {
-    let dot = |one: &[u8], other: &[u8]| one.iter().zip(other).map(|(a, b)| i32::from(*a as i8) * i32::from(*b as i8)).sum::<i32>() as f32;
+    let dot = |one: &[u8], other: &[u8]| {
+        one.iter().zip(other).map(|(a, b)| i32::from(*a as i8) * i32::from(*b as i8)).sum::<i32>() as f32
+    };
     dot(one, other) / (dot(one, one) * dot(other, other)).sqrt().max(1.0)
 }

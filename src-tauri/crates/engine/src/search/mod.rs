@@ -33,7 +33,12 @@ pub struct Found {
     pub unreadable: u32,
 }
 
-pub async fn search(core: &Core, reach: &Reach, query: &str, progress: impl Fn(usize, usize)) -> Result<Found> {
+pub async fn search(
+    core: &Core,
+    reach: &Reach,
+    query: &str,
+    progress: impl Fn(usize, usize),
+) -> Result<Found> {
     let index = &core.index;
     let (origins, total) = (indexer::origins(reach), index.scan(core, reach).await?);
     let catch_up = async {
@@ -45,7 +50,9 @@ pub async fn search(core: &Core, reach: &Reach, query: &str, progress: impl Fn(u
         }
         Ok(0)
     };
-    let waiting = timeout_at(Instant::now() + CATCH_UP, catch_up).await.unwrap_or_else(|_| Ok(index.waiting().max(1)))?;
+    let waiting = timeout_at(Instant::now() + CATCH_UP, catch_up)
+        .await
+        .unwrap_or_else(|_| Ok(index.waiting().max(1)))?;
 
     let store = index.store(core).await?;
     let by_words = match words::query(query) {
@@ -53,9 +60,15 @@ pub async fn search(core: &Core, reach: &Reach, query: &str, progress: impl Fn(u
         None => Vec::new(),
     };
     // Meaning only helps, so a server that is slow or failing costs no more than that help.
-    let by_meaning = timeout_at(Instant::now() + CATCH_UP_MEANING * 3, meaning::nearest(core, &origins, query, HITS * 2)).await;
+    let by_meaning =
+        timeout_at(Instant::now() + CATCH_UP_MEANING * 3, meaning::nearest(core, &origins, query, HITS * 2))
+            .await;
     let ranked = fuse([by_words, by_meaning.ok().and_then(Result::ok).unwrap_or_default()]);
-    Ok(Found { hits: store.hits(&ranked[..ranked.len().min(HITS)]).await?, waiting, unreadable: store.counts(&origins).await?.1 })
+    Ok(Found {
+        hits: store.hits(&ranked[..ranked.len().min(HITS)]).await?,
+        waiting,
+        unreadable: store.counts(&origins).await?.1,
+    })
 }
 
 /// Reciprocal rank fusion: a passage that both lists hold beats one that leads only one.

@@ -2,8 +2,8 @@
 //! characters counts as a word, which needs no dictionary and knows every name.
 
 const COMMON: [&str; 30] = [
-    "a", "an", "and", "are", "as", "at", "be", "by", "can", "do", "does", "for", "from", "how", "i", "in", "is", "it", "my", "of", "on",
-    "or", "our", "the", "to", "we", "what", "when", "who", "with",
+    "a", "an", "and", "are", "as", "at", "be", "by", "can", "do", "does", "for", "from", "how", "i", "in",
+    "is", "it", "my", "of", "on", "or", "our", "the", "to", "we", "what", "when", "who", "with",
 ];
 
 /// For the index. The last character of a run also stands alone, so that any one can be found.
@@ -11,7 +11,9 @@ pub fn of_passage(text: &str) -> String {
     let mut words = String::with_capacity(text.len() * 2);
     for run in runs(text) {
         match is_spaceless(run) {
-            true => run.char_indices().for_each(|(start, _)| words.extend(run[start..].chars().take(2).chain([' ']))),
+            true => run
+                .char_indices()
+                .for_each(|(start, _)| words.extend(run[start..].chars().take(2).chain([' ']))),
             false => words.extend([run, " "]),
         }
     }
@@ -25,7 +27,9 @@ pub fn query(text: &str) -> Option<String> {
         let characters: Vec<char> = run.chars().collect();
         match (is_spaceless(run), &characters[..]) {
             (true, [only]) => terms.push(format!("\"{only}\"*")),
-            (true, _) => terms.extend(characters.windows(2).map(|pair| format!("\"{}{}\"", pair[0], pair[1]))),
+            (true, _) => {
+                terms.extend(characters.windows(2).map(|pair| format!("\"{}{}\"", pair[0], pair[1])))
+            }
             (false, _) if COMMON.iter().any(|word| run.eq_ignore_ascii_case(word)) => {}
             (false, _) => terms.push(format!("\"{run}\"")),
         }
@@ -42,7 +46,9 @@ fn is_spaceless(run: &str) -> bool {
 fn runs(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character: char| !character.is_alphanumeric()).flat_map(|mut rest| {
         std::iter::from_fn(move || {
-            let end = rest.find(|character: char| (character >= '\u{2e80}') != is_spaceless(rest)).unwrap_or(rest.len());
+            let end = rest
+                .find(|character: char| (character >= '\u{2e80}') != is_spaceless(rest))
+                .unwrap_or(rest.len());
             let run;
             (run, rest) = rest.split_at(end);
             Some(run).filter(|run| !run.is_empty())

@@ -13,6 +13,8 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use toml_edit::DocumentMut;
 
+use crate::reach::Reach;
+use crate::tools::COMMAND_TOOL;
 use crate::{Config, Result, disk};
 
 #[derive(Clone, Default, Deserialize)]
@@ -22,6 +24,8 @@ pub struct Values {
     pub server: Option<String>,
     pub has_key: bool,
     pub workspace: Option<PathBuf>,
+    pub folders: Vec<PathBuf>,
+    pub run_commands: bool,
     pub language: Option<Language>,
     pub theme: Option<Theme>,
     /// The context size in tokens, in place of the one that Deskhand would choose.
@@ -84,13 +88,36 @@ impl Settings {
             }
             SettingChange::Workspace(folder) => {
                 self.check_changeable("workspace")?;
-                let folder = dunce::canonicalize(&folder).map_err(|error| disk::fault(&folder, error))?;
-                crate::tools::Workspace::open(&folder, &self.config)?;
+                let folder = self.usable_folder(&folder)?;
                 self.edit(|file, _| put(file, "workspace", Some(folder)))
+            }
+            SettingChange::Folders(folders) => {
+                // One that was added before may be a share that is away just now.
+                let known = self.get().folders;
+                let usable = |folder: &String| {
+                    if known.contains(&folder.into()) {
+                        Ok(folder.into())
+                    } else {
+                        self.usable_folder(folder)
+                    }
+                };
+                let folders = folders.iter().map(usable).collect::<Result<BTreeSet<_>>>()?;
+                self.edit(|file, _| put(file, "folders", Some(folders).filter(|folders| !folders.is_empty())))
             }
             SettingChange::Language(language) => self.edit(|file, _| put(file, "language", language)),
             SettingChange::Theme(theme) => self.edit(|file, _| put(file, "theme", theme)),
         }
+    }
+
+    fn usable_folder(&self, folder: &str) -> Result<PathBuf> {
+        let real = dunce::canonicalize(folder).map_err(|error| disk::fault(folder, error))?;
+        Reach::open(&self.config, &real, &[], &[]).map(|_| real)
+    }
+
+    /// Commands are the one tool that is off until switched on.
+    pub fn disabled_tools(&self) -> BTreeSet<String> {
+        let values = self.get();
+        values.disabled_tools.into_iter().chain((!values.run_commands).then(|| COMMAND_TOOL.into())).collect()
     }
 
     /// The chosen model is forgotten when the server changes, since it belonged to the old one.
@@ -108,7 +135,10 @@ impl Settings {
         self.edit(|file, old| {
             let mut disabled = old.disabled_tools;
             disabled.retain(|tool| tool != name);
-            disabled.extend((!enabled).then(|| name.to_owned()));
+            match name {
+                COMMAND_TOOL => put(file, "run_commands", enabled.then_some(true)),
+                _ => disabled.extend((!enabled).then(|| name.to_owned())),
+            }
             put(file, "disabled_tools", Some(disabled).filter(|tools| !tools.is_empty()));
         })
     }

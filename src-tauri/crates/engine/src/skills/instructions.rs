@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::{folder_name, mistake_at, parse_yaml, read};
 use crate::Result;
-use crate::tools::{Action, Output, Schema, Scope, Tool, excerpt};
+use crate::tools::{Action, Output, Schema, Scope, Step, Tool, excerpt};
 
 pub const TOOL: &str = "use_skill";
 
@@ -92,19 +92,15 @@ impl Action for Guides {
         text!("Following the skill {name}", "按照技能 {name} 处理")
     }
 
-    fn question(&self, _: &Value, _: &Scope) -> Result<Option<Text>> {
-        Ok(None)
-    }
-
-    fn run(&self, arguments: Value, _: Scope) -> BoxFuture<'_, Result<Output>> {
+    fn prepare<'a>(&'a self, arguments: Value, _: &'a Scope) -> BoxFuture<'a, Result<Step<'a>>> {
         let output = self.0.iter().find(|guide| arguments["name"] == guide.name).map(
             |Guide { name, body, .. }| Output {
                 text: body.clone(),
-                sources: vec![Source { file: None, detail: text!("Skill: {name}", "技能：{name}") }],
+                sources: vec![Source::working(text!("Skill: {name}", "技能：{name}"))],
                 ..Output::default()
             },
         );
-        std::future::ready(output.ok_or_else(Fault::bad_arguments)).boxed()
+        Step::run(None, std::future::ready(output.ok_or_else(Fault::bad_arguments)).boxed()).ready()
     }
 }
 

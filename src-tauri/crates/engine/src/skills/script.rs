@@ -10,14 +10,11 @@ use deskhand_protocol::{Fault, Provider, Text, text};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::{manifest, python};
 use crate::process::{self, Tail};
-use crate::tools::{Action, Output, Schema, Scope, Tool, fingerprint};
+use crate::tools::{Action, Output, Schema, Scope, Step, Tool, fingerprint};
 use crate::{Config, Result, disk};
-
-const OUTPUT_MEGABYTES: u64 = 16;
 
 struct Script {
     name: String,
@@ -52,11 +49,6 @@ impl Action for Script {
         text!("Running the skill {name}", "运行技能 {name}")
     }
 
-    fn question(&self, _: &Value, _: &Scope) -> Result<Option<Text>> {
-        let name = &self.name;
-        Ok(Some(text!("Let the skill “{name}” run its script?", "允许技能“{name}”运行它的脚本吗？")))
-    }
-
     /// Covers the manifest, the files that its command names, and the Python that it could import.
     fn fingerprint(&self) -> String {
         let named = self.command.iter().flatten().map(|word| self.folder().join(word));
@@ -69,8 +61,10 @@ impl Action for Script {
         fingerprint(files.filter(|file| file.is_file()).map(|file| fs::read(file).unwrap_or_default()))
     }
 
-    fn run(&self, arguments: Value, scope: Scope) -> BoxFuture<'_, Result<Output>> {
-        self.call(arguments, scope).boxed()
+    fn prepare<'a>(&'a self, arguments: Value, scope: &'a Scope) -> BoxFuture<'a, Result<Step<'a>>> {
+        let name = &self.name;
+        let question = text!("Let the skill “{name}” run its script?", "允许技能“{name}”运行它的脚本吗？");
+        Step::run(Some(question.into()), self.call(arguments, scope).boxed()).ready()
     }
 }
 
@@ -79,19 +73,20 @@ impl Script {
         self.manifest.parent().unwrap_or(&self.manifest)
     }
 
-    async fn call(&self, arguments: Value, scope: Scope) -> Result<Output> {
-        disk::create_folder(&scope.workspace)?;
+    async fn call(&self, arguments: Value, scope: &Scope) -> Result<Output> {
+        let workspace = scope.core.settings.workspace();
+        disk::create_folder(&workspace)?;
         let mut command = match &self.command {
-            Some(words) => process::command(&words[0], &scope.config.search_path, self.folder())?,
+            Some(words) => process::command(&words[0], &scope.core.config.search_path, self.folder())?,
             None => python::command(
                 "run",
                 &self.manifest.with_extension("py"),
                 &self.name,
-                &scope.config,
-                &scope.workspace,
+                &scope.core.config,
+                &workspace,
             )?,
         };
-        command.args(self.command.iter().flatten().skip(1)).env("DESKHAND_WORKSPACE", &scope.workspace);
+        command.args(self.command.iter().flatten().skip(1)).env("DESKHAND_WORKSPACE", &workspace);
         let result = exchange(command, &arguments, &scope.log).await?;
 
         match &result["error"] {
@@ -111,24 +106,7 @@ impl Script {
 
 /// Gives a program one JSON value and takes one back. What it prints before that goes to `log`.
 pub async fn exchange(command: Command, input: &Value, log: &Tail) -> Result<Value> {
-    let (mut child, mut stdin, stdout) = process::spawn(command, log)?;
-    let input = format!("{input}\n");
-    // A program that needs no input may close it unread.
-    tokio::spawn(async move { stdin.write_all(input.as_bytes()).await.ok() });
-    let mut output = Vec::new();
-    let read = async {
-        stdout.take((OUTPUT_MEGABYTES << 20) + 1).read_to_end(&mut output).await.ok();
-        let too_long = || Fault::tool_failed().because(format!("It wrote more than {OUTPUT_MEGABYTES} MB."));
-        if output.len() as u64 > OUTPUT_MEGABYTES << 20 { Err(too_long()) } else { Ok(()) }
-    };
-    // Stopping what it left running also closes the output, which they may have inherited.
-    let end = async {
-        child.wait().await.ok();
-        Ok(child.stop().await)
-    };
-    let ((), status) = tokio::try_join!(read, end)?;
-
-    let output = deskhand_documents::text::decode(&output);
+    let (output, status) = process::run(command, format!("{input}\n"), log).await?;
     let last_line = output.trim_end().rfind('\n').map_or(0, |end| end + 1);
     let result = [0, last_line]
         .into_iter()

@@ -43,7 +43,7 @@ impl Store {
 
     pub async fn save_call(&self, call: &ToolCall) -> Result<()> {
         query(
-            "UPDATE tool_calls SET summary = ?, status = ?, question = ?, error = ?, sources = ?,
+            "UPDATE tool_calls SET summary = ?, status = ?, question = ?, error = ?, sources = ?, query = ?, saved = ?,
              started_at = ?, finished_at = ?, log = ?, result_for_model = ?, result = ? WHERE id = ?",
         )
         .bind(to_json(&call.summary))
@@ -51,6 +51,8 @@ impl Store {
         .bind(to_json(&call.question))
         .bind(to_json(&call.error))
         .bind(to_json(&call.sources))
+.bind(to_json(&call.query))
+.bind(to_json(&call.saved))
         .bind(call.started_at)
         .bind(call.finished_at)
         .bind(&call.log)
@@ -131,7 +133,7 @@ fn select(detail: Detail) -> QueryBuilder<Sqlite> {
     };
     QueryBuilder::new(format!(
         "SELECT id, session_id, turn_id, message_id, name, provider, label, summary, status, question, error,
-         sources, created_at, started_at, finished_at, arguments, {output} FROM tool_calls"
+         sources, query, saved, created_at, started_at, finished_at, arguments, {output} FROM tool_calls"
     ))
 }
 
@@ -154,6 +156,9 @@ fn call(row: SqliteRow) -> sqlx::Result<ToolCall> {
         abridged: false,
         error: from_json(&row, "error")?,
         sources: from_json(&row, "sources")?,
+        query: from_json(&row, "query")?,
+        saved: from_json(&row, "saved")?,
+        progress: None,
         created_at: row.try_get("created_at")?,
         started_at: row.try_get("started_at")?,
         finished_at: row.try_get("finished_at")?,

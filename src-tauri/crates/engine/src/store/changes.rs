@@ -17,17 +17,36 @@ pub struct FileChange {
 
 impl Store {
     pub async fn add_change(&self, call_id: i64, change: &FileChange) -> Result<()> {
-        let insert = query("INSERT INTO file_changes (call_id, path, after_version, before) VALUES (?, ?, ?, ?)");
-        insert.bind(call_id).bind(&change.path).bind(&change.after_version).bind(&change.before).execute(&self.pool).await.stored().map(drop)
+        let insert =
+            query("INSERT INTO file_changes (call_id, path, after_version, before) VALUES (?, ?, ?, ?)");
+        insert
+            .bind(call_id)
+            .bind(&change.path)
+            .bind(&change.after_version)
+            .bind(&change.before)
+            .execute(&self.pool)
+            .await
+            .stored()
+            .map(drop)
     }
 
     pub async fn change(&self, call_id: i64) -> Result<Option<FileChange>> {
-        let select = query_as("SELECT path, before, after_version FROM file_changes WHERE call_id = ?").bind(call_id);
-        Ok(select.fetch_optional(&self.pool).await.stored()?.map(|(path, before, after_version)| FileChange { path, before, after_version }))
+        let select =
+            query_as("SELECT path, before, after_version FROM file_changes WHERE call_id = ?").bind(call_id);
+        Ok(select
+            .fetch_optional(&self.pool)
+            .await
+            .stored()?
+            .map(|(path, before, after_version)| FileChange { path, before, after_version }))
     }
 
     pub async fn remove_change(&self, call_id: i64) -> Result<()> {
-        query("DELETE FROM file_changes WHERE call_id = ?").bind(call_id).execute(&self.pool).await.stored().map(drop)
+        query("DELETE FROM file_changes WHERE call_id = ?")
+            .bind(call_id)
+            .execute(&self.pool)
+            .await
+            .stored()
+            .map(drop)
     }
 
     /// The call that made the latest change which still stands.

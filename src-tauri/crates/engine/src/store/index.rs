@@ -24,7 +24,7 @@ const TABLES: &str = "
     CREATE INDEX IF NOT EXISTS passages_of_file ON passages (file);
     CREATE TABLE IF NOT EXISTS vectors (id INTEGER PRIMARY KEY REFERENCES passages ON DELETE CASCADE, vector BLOB);
     CREATE TABLE IF NOT EXISTS model (name TEXT PRIMARY KEY);
-    CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (words, content = '', contentless_delete = 1, tokenize = 'porter unicode61');
+    CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (terms, content = '', contentless_delete = 1, tokenize = 'porter unicode61');
     CREATE TRIGGER IF NOT EXISTS forget_words AFTER DELETE ON passages BEGIN DELETE FROM words WHERE rowid = old.id; END;";
 /// A folder or attachment that nobody has searched for this long is forgotten.
 const KEPT_MS: i64 = 30 * 24 * 3600 * 1000;
@@ -73,44 +73,73 @@ impl IndexStore {
     }
 
     async fn connect(path: &Path) -> sqlx::Result<Self> {
-        let options = SqliteConnectOptions::new().filename(path).create_if_missing(true).busy_timeout(Duration::from_secs(15));
-        let pool = SqlitePool::connect_with(options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Normal)).await?;
+        let options = SqliteConnectOptions::new()
+            .filename(path)
+            .create_if_missing(true)
+            .busy_timeout(Duration::from_secs(15));
+        let pool = SqlitePool::connect_with(
+            options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Normal),
+        )
+        .await?;
         sqlx::raw_sql(TABLES).execute(&pool).await?;
         query("DELETE FROM origins WHERE used_at < ?").bind(now() - KEPT_MS).execute(&pool).await?;
         Ok(Self(pool))
     }
 
+    pub async fn close(&self) {
+        self.0.close().await;
+    }
+
     /// By path, for the files of these origins, which it notes as being in use.
     pub async fn stamps(&self, origins: &[String]) -> Result<HashMap<String, String>> {
-        let note = query("INSERT INTO origins SELECT value, ? FROM json_each(?) WHERE true ON CONFLICT DO UPDATE SET used_at = excluded.used_at");
+        let note = query(
+            "INSERT INTO origins SELECT value, ? FROM json_each(?) WHERE true ON CONFLICT DO UPDATE SET used_at = excluded.used_at",
+        );
         note.bind(now()).bind(to_json(&origins)).execute(&self.0).await.stored()?;
-        let select = query_scalar("SELECT json_group_object(path, stamp) FROM files WHERE origin IN (SELECT value FROM json_each(?))");
+        let select = query_scalar(
+            "SELECT json_group_object(path, stamp) FROM files WHERE origin IN (SELECT value FROM json_each(?))",
+        );
         let stamps: String = select.bind(to_json(&origins)).fetch_one(&self.0).await.stored()?;
         Ok(serde_json::from_str(&stamps).unwrap_or_default())
     }
 
     pub async fn forget(&self, paths: &[String]) -> Result<()> {
-        query("DELETE FROM files WHERE path IN (SELECT value FROM json_each(?))").bind(to_json(&paths)).execute(&self.0).await.stored().map(drop)
+        query("DELETE FROM files WHERE path IN (SELECT value FROM json_each(?))")
+            .bind(to_json(&paths))
+            .execute(&self.0)
+            .await
+            .stored()
+            .map(drop)
     }
 
     pub async fn add(&self, file: &IndexedFile, passages: &[NewPassage]) -> Result<()> {
         let mut database = self.0.begin_with("BEGIN IMMEDIATE").await.stored()?;
         query("DELETE FROM files WHERE path = ?").bind(&file.path).execute(&mut *database).await.stored()?;
-        let insert = query_as("INSERT INTO files VALUES (NULL, ?, ?, ?, ?) RETURNING id, (SELECT coalesce(max(id), 0) + 1 FROM passages)");
+        let insert = query_as(
+            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?) RETURNING id, (SELECT coalesce(max(id), 0) + 1 FROM passages)",
+        );
         let insert = insert.bind(&file.path).bind(&file.origin).bind(&file.stamp).bind(file.is_unreadable);
         let (id, first): (i64, i64) = insert.fetch_one(&mut *database).await.stored()?;
         for statement in [
             "INSERT INTO passages SELECT ?2 + key, ?3, value ->> 'part', value -> 'position', value ->> 'text' FROM json_each(?1)",
-            "INSERT INTO words (rowid, words) SELECT ?2 + key, value ->> 'words' FROM json_each(?1) WHERE ?3",
+            "INSERT INTO words (rowid, terms) SELECT ?2 + key, value ->> 'words' FROM json_each(?1) WHERE ?3",
         ] {
-            query(statement).bind(to_json(&passages)).bind(first).bind(id).execute(&mut *database).await.stored()?;
+            query(statement)
+                .bind(to_json(&passages))
+                .bind(first)
+                .bind(id)
+                .execute(&mut *database)
+                .await
+                .stored()?;
         }
         database.commit().await.stored()
     }
 
     /// The files, and those among them that could not be read whole.
     pub async fn counts(&self, origins: &[String]) -> Result<(u32, u32)> {
-        let select = query_as("SELECT count(*), count(nullif(unreadable, 0)) FROM files WHERE origin IN (SELECT value FROM json_each(?))");
+        let select = query_as(
+            "SELECT count(*), count(nullif(unreadable, 0)) FROM files WHERE origin IN (SELECT value FROM json_each(?))",
+        );
         select.bind(to_json(&origins)).fetch_one(&self.0).await.stored()
     }
 
@@ -120,13 +149,26 @@ impl IndexStore {
             "SELECT words.rowid, -rank FROM words CROSS JOIN passages ON passages.id = words.rowid CROSS JOIN files ON files.id = file
              WHERE words MATCH ? AND origin IN (SELECT value FROM json_each(?)) ORDER BY rank LIMIT ?",
         );
-        let ranked: Vec<(i64, f64)> = select.bind(terms).bind(to_json(&origins)).bind(count as i64).fetch_all(&self.0).await.stored()?;
+        let ranked: Vec<(i64, f64)> = select
+            .bind(terms)
+            .bind(to_json(&origins))
+            .bind(count as i64)
+            .fetch_all(&self.0)
+            .await
+            .stored()?;
         let least = ranked.first().map_or(0.0, |(_, best)| best * LEAST_SHARE_OF_BEST);
         Ok(ranked.into_iter().filter(|(_, score)| *score >= least).map(|(id, _)| id).collect())
     }
 
     pub async fn hits(&self, ids: &[i64]) -> Result<Vec<Hit>> {
-        let hit = |row: SqliteRow| Ok(Hit { path: row.try_get("path")?, part: row.try_get("part")?, position: from_json(&row, "position")?, text: row.try_get("text")? });
+        let hit = |row: SqliteRow| {
+            Ok(Hit {
+                path: row.try_get("path")?,
+                part: row.try_get("part")?,
+                position: from_json(&row, "position")?,
+                text: row.try_get("text")?,
+            })
+        };
         let select = query(
             "SELECT files.path, part, position, text FROM json_each(?) AS wanted
              CROSS JOIN passages ON passages.id = value CROSS JOIN files ON files.id = file ORDER BY key",

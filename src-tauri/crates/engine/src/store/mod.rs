@@ -4,8 +4,11 @@
 //! refused before anything is written to it.
 
 mod calls;
+mod changes;
 mod grants;
+mod index;
 mod messages;
+mod notes;
 mod requests;
 mod search;
 mod sessions;
@@ -16,7 +19,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use calls::{Detail, abridge};
+pub use changes::FileChange;
 use deskhand_protocol::{Chat, Fault, Trace};
+pub use index::{Hit, IndexStore, IndexedFile, NewPassage};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::migrate::MigrateError;

@@ -8,7 +8,10 @@ use crate::{Result, now};
 
 impl Store {
     pub async fn notes(&self) -> Result<Vec<Note>> {
-        let rows = query_as("SELECT id, text, updated_at FROM notes ORDER BY id").fetch_all(&self.pool).await.stored()?;
+        let rows = query_as("SELECT id, text, updated_at FROM notes ORDER BY id")
+            .fetch_all(&self.pool)
+            .await
+            .stored()?;
         Ok(rows.into_iter().map(|(id, text, updated_at)| Note { id, text, updated_at }).collect())
     }
 

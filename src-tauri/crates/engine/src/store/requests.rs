@@ -1,22 +1,25 @@
 //! Each attempt to get a reply from the model, with exactly what was sent.
 
 use deskhand_protocol::{ModelRequest, Turn};
-use serde_json::Value;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, query};
 
 use super::{Store, Stored, from_json, from_name, ids, to_json, to_name};
-use crate::{Result, now};
+use crate::Result;
 
 impl Store {
-    pub async fn add_request(&self, turn_id: i64, model: &str, body: &Value) -> Result<ModelRequest> {
+    /// Stores a new request and gives it its id.
+    pub async fn add_request(&self, request: &mut ModelRequest) -> Result<()> {
         let insert = query(
-            "INSERT INTO model_requests (turn_id, model, status, started_at, body)
-             VALUES (?, ?, 'running', ?, ?) RETURNING *",
+            "INSERT INTO model_requests (turn_id, model, status, started_at, body) VALUES (?, ?, 'running', ?, ?)",
         );
-        let insert = insert.bind(turn_id).bind(model).bind(now()).bind(to_json(body));
-        // Reading to the end lets the statement commit, and report it if it cannot.
-        Ok(insert.try_map(request).fetch_all(&self.pool).await.stored()?.remove(0))
+        let insert = insert
+            .bind(request.turn_id)
+            .bind(&request.model)
+            .bind(request.started_at)
+            .bind(to_json(&request.body));
+        request.id = insert.execute(&self.pool).await.stored()?.last_insert_rowid();
+        Ok(())
     }
 
     pub async fn save_request(&self, request: &ModelRequest) -> Result<()> {

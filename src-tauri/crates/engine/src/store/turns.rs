@@ -15,6 +15,7 @@ impl Store {
         session_id: &str,
         is_new: bool,
         text: &str,
+        attachments: &[String],
         replaces: Option<i64>,
     ) -> Result<(Session, Turn, Message)> {
         let mut database = self.begin().await.stored()?;
@@ -47,12 +48,18 @@ impl Store {
         );
         let insert = insert.bind(session_id).bind(&self.presence.id).bind(now());
         let turn = insert.try_map(turn).fetch_one(&mut *database).await.stored()?;
-        let message = messages::insert(&mut database, &turn, Role::User, text, "").await.stored()?;
+        let message =
+            messages::insert(&mut database, &turn, Role::User, text, "", attachments).await.stored()?;
         database.commit().await.stored()?;
         Ok((session, turn, message))
     }
 
+    /// A request that a stopped tool had made ends with the turn.
     pub async fn save_turn(&self, turn: &Turn) -> Result<()> {
+        let end = query(
+            "UPDATE model_requests SET status = 'cancelled', finished_at = ? WHERE turn_id = ? AND finished_at IS NULL",
+        );
+        end.bind(turn.finished_at).bind(turn.id).execute(&self.pool).await.stored()?;
         query("UPDATE turns SET status = ?, error = ?, notices = ?, finished_at = ? WHERE id = ?")
             .bind(to_name(turn.status))
             .bind(to_json(&turn.error))

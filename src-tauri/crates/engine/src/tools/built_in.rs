@@ -10,7 +10,9 @@ use deskhand_protocol::{Provider, Text};
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value, json};
 
-use super::{Action, Output, Schema, Scope, Step, Tool, calculator, clock, command, files, remember, search, tables};
+use super::{
+    Action, Output, Schema, Scope, Step, Tool, calculator, clock, command, files, remember, search, tables,
+};
 use crate::Result;
 
 /// These tools keep their own limits, on each file that they read and each reply of the model.

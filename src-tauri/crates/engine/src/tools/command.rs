@@ -14,14 +14,21 @@ pub fn tool() -> BuiltIn {
     BuiltIn {
         name: NAME,
         title: text!("Run commands", "运行命令"),
-        description: if cfg!(windows) { "Run a cmd.exe command in the work folder." } else { "Run a shell command in the work folder." },
+        description: if cfg!(windows) {
+            "Run a cmd.exe command in the work folder."
+        } else {
+            "Run a shell command in the work folder."
+        },
         schema: schema(json!({"command": ""}), &["command"]),
         label: |arguments| {
             let command = excerpt(argument(arguments, "command"));
             text!("Running {command}", "运行 {command}")
         },
         does: Does::Change(|arguments, scope| {
-            let text = text!("Run this command? What it does cannot be undone here.", "要运行这条命令吗？它所做的改动无法在这里撤销。");
+            let text = text!(
+                "Run this command? What it does cannot be undone here.",
+                "要运行这条命令吗？它所做的改动无法在这里撤销。"
+            );
             let question = Question { once_only: true, ..text.into() };
             Step::run(Some(question), run(argument(&arguments, "command").into(), scope).boxed()).ready()
         }),

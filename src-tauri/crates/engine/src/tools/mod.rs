@@ -5,28 +5,34 @@ mod approvals;
 mod built_in;
 mod calculator;
 mod clock;
+mod command;
 mod files;
+mod remember;
 mod runner;
+mod scope;
+mod search;
+mod tables;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use approvals::Approvals;
 pub use built_in::built_in;
-use deskhand_protocol::{Fault, Provider, Source, Text};
-pub use files::Workspace;
+pub use command::NAME as COMMAND_TOOL;
+use deskhand_protocol::{Fault, Provider, QueryResult, Question, Saved, Source, Text};
+pub use files::save::{free_path, undo};
+use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use jsonschema::Validator;
 pub use runner::Runner;
+pub use scope::Scope;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use tokio_util::sync::CancellationToken;
+pub use tables::again;
 
+use crate::Result;
 use crate::model::ToolSpec;
-use crate::process::Tail;
-use crate::{Config, Result};
 
 pub struct Tool {
     pub name: String,
@@ -45,30 +51,35 @@ pub trait Action: Send + Sync {
     /// What the call does, in plain words. The arguments may be invalid.
     fn label(&self, arguments: &Value) -> Text;
 
-    /// What to ask the user first, if anything.
-    fn question(&self, arguments: &Value, scope: &Scope) -> Result<Option<Text>>;
-
     /// Changes when the tool does, which ends its standing approvals.
     fn fingerprint(&self) -> String {
         String::new()
     }
 
-    /// Dropping the future stops the tool.
-    fn run(&self, arguments: Value, scope: Scope) -> BoxFuture<'_, Result<Output>>;
+    /// Works out what the call would do, and changes nothing yet.
+    fn prepare<'a>(&'a self, arguments: Value, scope: &'a Scope) -> BoxFuture<'a, Result<Step<'a>>>;
 }
 
-/// What a call may use.
-#[derive(Clone)]
-pub struct Scope {
-    pub config: Arc<Config>,
-    pub workspace: PathBuf,
-    /// How many tokens of result the model can be given.
-    pub room: usize,
-    pub approved: bool,
-    /// For what the tool's process prints beside its result.
-    pub log: Tail,
-    /// Cancelled when nobody waits for the result any more. Work on a thread must check it.
-    pub abandoned: CancellationToken,
+pub struct Step<'a> {
+    /// What to ask the user first, if anything.
+    question: Option<Question>,
+    work: Work<'a>,
+}
+
+enum Work<'a> {
+    /// Dropping the future stops the tool.
+    Run(BoxFuture<'a, Result<Output>>),
+    Save(files::save::Save),
+}
+
+impl<'a> Step<'a> {
+    pub fn run(question: Option<Question>, work: BoxFuture<'a, Result<Output>>) -> Self {
+        Self { question, work: Work::Run(work) }
+    }
+
+    pub fn ready(self) -> BoxFuture<'a, Result<Self>> {
+        std::future::ready(Ok(self)).boxed()
+    }
 }
 
 #[derive(Default)]
@@ -77,6 +88,14 @@ pub struct Output {
     pub summary: Option<Text>,
     pub sources: Vec<Source>,
     pub notices: Vec<Fault>,
+    pub query: Option<QueryResult>,
+    pub saved: Option<Saved>,
+}
+
+impl Output {
+    pub fn new(text: impl Into<String>, summary: Text) -> Self {
+        Self { text: text.into(), summary: Some(summary), ..Self::default() }
+    }
 }
 
 pub struct Schema {

@@ -18,7 +18,13 @@ pub fn tool() -> BuiltIn {
         does: Does::Change(|arguments, scope| {
             let note = argument(&arguments, "note").to_owned();
             let question = text!("Remember this in every chat?", "要在所有对话中记住这一条吗？");
-            let keep = async move { scope.core.save_note(None, &note).await.map(|()| Output::new("Noted.", text!("noted", "已记住"))) };
+            let keep = async move {
+                scope
+                    .core
+                    .save_note(None, &note)
+                    .await
+                    .map(|()| Output::new("Noted.", text!("noted", "已记住")))
+            };
             Step::run(Some(question.into()), keep.boxed()).ready()
         }),
     }

@@ -4,14 +4,14 @@
 
 use std::sync::Arc;
 
-use deskhand_protocol::{CallStatus, Code, Decision, Event, Fault, Message, Provider, Text, ToolCall, text};
+use deskhand_protocol::{CallStatus, Code, Decision, Event, Fault, Question, ToolCall, Turn, text};
 use futures_util::future::join_all;
 use serde_json::json;
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use super::{Output, Scope, Tool, Toolbox, excerpt};
+use super::{Output, Scope, Step, Tool, Toolbox, Work, excerpt};
 use crate::engine::Core;
 use crate::model::Call;
 use crate::store::abridge;
@@ -22,10 +22,10 @@ const RESULT_BYTES: usize = 4 << 20;
 
 /// Runs the calls of one step.
 pub struct Runner<'a> {
-    pub core: &'a Core,
+    pub core: &'a Arc<Core>,
     pub toolbox: &'a Toolbox,
-    /// The message that asked for the calls, unless they are made by hand.
-    pub message: Option<&'a Message>,
+    /// The turn, and the id of its message that asked for the calls, unless they are made by hand.
+    pub origin: Option<(&'a Turn, i64)>,
     /// Tokens for each call's result.
     pub room: usize,
     pub cancel: &'a CancellationToken,
@@ -62,9 +62,9 @@ impl Runner<'_> {
         let asked_for = excerpt(&call.name);
         let mut call = ToolCall {
             id: 0,
-            session_id: self.message.map(|message| message.session_id.clone()),
-            turn_id: self.message.map(|message| message.turn_id),
-            message_id: self.message.map(|message| message.id),
+            session_id: self.origin.map(|(turn, _)| turn.session_id.clone()),
+            turn_id: self.origin.map(|(turn, _)| turn.id),
+            message_id: self.origin.map(|(_, message_id)| message_id),
             name: tool.map_or(call.name, |tool| tool.name.clone()),
             provider: tool.map(|tool| tool.provider.clone()),
             label: tool.map_or(text!("Using {asked_for}", "使用 {asked_for}"), |tool| {
@@ -80,6 +80,9 @@ impl Runner<'_> {
             abridged: false,
             error: None,
             sources: Vec::new(),
+            progress: None,
+            query: None,
+            saved: None,
             created_at: now(),
             started_at: None,
             finished_at: None,
@@ -91,18 +94,17 @@ impl Runner<'_> {
 
     async fn finish(&self, mut call: ToolCall, tool: Option<&Tool>, asking: &Mutex<()>) -> Result<Finished> {
         let scope = Scope {
-            config: self.core.config.clone(),
-            workspace: self.core.settings.workspace(),
+            core: self.core.clone(),
+            turn: self.origin.map(|(turn, _)| turn.clone()),
+            call_id: call.id,
             room: self.room,
-            approved: false,
             log: Default::default(),
-            abandoned: CancellationToken::new(),
+            running: Default::default(),
         };
         let outcome = match tool {
-            Some(tool) => self.attempt(&mut call, tool, scope.clone(), asking).await,
+            Some(tool) => self.attempt(&mut call, tool, &scope, asking).await,
             None => Err(Fault::unknown_tool(excerpt(&call.name))),
         };
-        scope.abandoned.cancel();
 
         call.status = outcome.as_ref().map_or_else(status_of, |_| CallStatus::Done);
         let mut output = outcome.unwrap_or_else(|fault| {
@@ -117,6 +119,7 @@ impl Runner<'_> {
         call.result_for_model = tokens::shorten(&output.text, self.room);
         output.notices.extend(call.result_for_model.is_some().then(|| Fault::result_cut(&call.name)));
         (call.result, call.summary, call.sources) = (Some(output.text), output.summary, output.sources);
+        (call.query, call.saved) = (output.query, output.saved);
         call.log = Some(scope.log.since(0)).filter(|log| !log.is_empty());
         call.finished_at = Some(now());
         tracing::info!(call = call.id, status = ?call.status, "a call ended");
@@ -128,7 +131,7 @@ impl Runner<'_> {
         &self,
         call: &mut ToolCall,
         tool: &Tool,
-        mut scope: Scope,
+        scope: &Scope,
         asking: &Mutex<()>,
     ) -> Result<Output> {
         if self.toolbox.disabled.contains(&tool.name) {
@@ -136,10 +139,11 @@ impl Runner<'_> {
         }
         let arguments =
             tool.input.check(&call.arguments).map_err(|cause| Fault::bad_arguments().because(cause))?;
-        if let Some(question) = tool.action.question(&arguments, &scope)? {
+        let prepared = self.cancel.run_until_cancelled(tool.action.prepare(arguments, scope)).await;
+        let Step { question, work } = prepared.ok_or_else(Fault::cancelled)??;
+        if let Some(question) = question {
             let _asking = asking.lock().await;
             self.approve(call, tool, question).await?;
-            scope.approved = true;
         }
         if self.cancel.is_cancelled() {
             return Err(Fault::cancelled());
@@ -147,22 +151,23 @@ impl Runner<'_> {
         (call.status, call.started_at) = (CallStatus::Running, Some(now()));
         self.save(call).await?;
 
-        let work = tool.action.run(arguments, scope);
-        // A file write cannot be stopped halfway, and the record must say whether it happened.
-        if tool.provider == Provider::BuiltIn && !tool.reads_only {
-            return work.await;
-        }
+        scope.running.get_or_init(|| call.clone());
+        let work = match work {
+            // A file write cannot be stopped halfway, and the record must say whether it happened.
+            Work::Save(save) => return save.commit(scope).await,
+            Work::Run(work) => work,
+        };
         let limit = tool.time_limit.unwrap_or(self.core.config.limits.tool);
         let outcome =
             self.cancel.run_until_cancelled(timeout(limit, work)).await.ok_or_else(Fault::cancelled)?;
         outcome.map_err(|_| Fault::tool_timed_out(limit.as_secs_f32()))?
     }
 
-    async fn approve(&self, call: &mut ToolCall, tool: &Tool, question: Text) -> Result<()> {
-        let Core { store, config, approvals, .. } = self.core;
-        let fingerprint = tool.action.fingerprint();
+    async fn approve(&self, call: &mut ToolCall, tool: &Tool, question: Question) -> Result<()> {
+        let Core { store, config, approvals, .. } = &**self.core;
+        let (fingerprint, once_only) = (tool.action.fingerprint(), question.once_only);
         if config.approver == Approver::AllowAll
-            || store.is_granted(&tool.name, &fingerprint, call.session_id.as_deref()).await?
+            || (!once_only && store.is_granted(&tool.name, &fingerprint, call.session_id.as_deref()).await?)
         {
             return Ok(());
         }
@@ -178,6 +183,7 @@ impl Runner<'_> {
         self.save(call).await?;
         match self.cancel.run_until_cancelled(answer).await.ok_or_else(Fault::cancelled)? {
             Ok(Ok(Decision::Once)) => Ok(()),
+            Ok(Ok(Decision::Chat | Decision::Always)) if once_only => Ok(()),
             Ok(Ok(Decision::Chat)) if call.session_id.is_none() => Ok(()),
             Ok(Ok(Decision::Chat)) => store.grant(&tool.name, &fingerprint, call.session_id.as_deref()).await,
             Ok(Ok(Decision::Always)) => store.grant(&tool.name, &fingerprint, None).await,

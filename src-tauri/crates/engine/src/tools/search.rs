@@ -28,16 +28,25 @@ pub fn tool() -> BuiltIn {
 
 async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     let reach = scope.reach().await?;
-    let found = search::search(&scope.core, &reach, argument(&arguments, "query"), |done, total| scope.progress(done, total)).await?;
+    let found = search::search(&scope.core, &reach, argument(&arguments, "query"), |done, total| {
+        scope.progress(done, total)
+    })
+    .await?;
     let mut output = Output::default();
     for hit in found.hits {
         let (file, place) = (reach.place(hit.path.into()), wording::span(&hit.position, &hit.position));
-        let entry = format!("[{}, {}]\n{}\n", file.shown, place.en, hit.text.trim()).replacen(", text]", "]", 1);
-        if !output.sources.is_empty() && tokens::estimate(&output.text) + tokens::estimate(&entry) > scope.room.min(RESULT_TOKENS) {
+        let entry =
+            format!("[{}, {}]\n{}\n", file.shown, place.en, hit.text.trim()).replacen(", text]", "]", 1);
+        if !output.sources.is_empty()
+            && tokens::estimate(&output.text) + tokens::estimate(&entry) > scope.room.min(RESULT_TOKENS)
+        {
             break;
         }
         output.text += &entry;
-        output.sources.push(Source { quote: Some(hit.text.trim().into()), ..wording::source(&file, place, hit.part as usize) });
+        output.sources.push(Source {
+            quote: Some(hit.text.trim().into()),
+            ..wording::source(&file, place, hit.part as usize)
+        });
     }
     output.summary = Some(counted(output.sources.len(), "passage", "处"));
     if output.sources.is_empty() {

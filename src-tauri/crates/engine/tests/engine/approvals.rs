@@ -23,7 +23,7 @@ async fn replace(desk: &mut Desk, chat: Option<&Turn>, decision: &str) -> (bool,
     match next.await {
         Ok(call) => {
             assert_eq!(
-                (plan(desk), call.question.unwrap().en),
+                (plan(desk), call.question.unwrap().text.en),
                 ("old".into(), "Replace everything in plan.txt?".into())
             );
             match decision {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use deskhand_engine::{Config, Engine};
-use deskhand_protocol::{Code, Event, Fault, Reply, Request, Status, ToolCall, Trace, Turn};
+use deskhand_protocol::{CallStatus, Code, Event, Fault, Reply, Request, Status, ToolCall, Trace, Turn};
 use deskhand_testkit::ScriptedModel;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -31,6 +31,7 @@ impl Desk {
         let model = ScriptedModel::start().await;
         let mut config = Config::new(folder.path().join("data"), folder.path().join("work"));
         config.server = Some(model.address.clone());
+        config.reader = deskhand_testkit::puppet();
         config.limits.pause = Duration::from_millis(10);
         fs::create_dir_all(&config.home).unwrap();
         change(&mut config);
@@ -87,6 +88,15 @@ impl Desk {
 
     pub async fn wait_for(&mut self, wanted: &str) {
         self.wait(|event| (outline(event).as_deref() == Some(wanted)).then_some(())).await;
+    }
+
+    /// The next call that waits for approval.
+    pub async fn question(&mut self) -> ToolCall {
+        let waiting = self.wait(|event| match event {
+            Event::CallChanged { call } if call.status == CallStatus::AwaitingApproval => Some(call.clone()),
+            _ => None,
+        });
+        waiting.await
     }
 
     pub async fn status(&self) -> Status {
@@ -179,6 +189,11 @@ fn outline(event: &Event) -> Option<String> {
         Event::Notice { notice, .. } => format!("notice {:?}", notice.code),
         Event::TurnFinished { turn } => format!("finished {:?}", turn.status),
         Event::JobProgress { stage, done, .. } => format!("{stage:?} {done}"),
-        Event::StatusChanged { .. } => return None,
+        Event::StatusChanged { .. } | Event::NotesChanged => return None,
     })
+}
+
+/// A desk at which every question is answered with yes.
+pub async fn trusting() -> Desk {
+    Desk::with(|config| config.approver = deskhand_engine::Approver::AllowAll).await
 }

@@ -11,7 +11,7 @@ async fn unattended() -> Desk {
 }
 
 #[tokio::test]
-async fn files_are_listed_searched_and_read_whatever_their_encoding() {
+async fn files_are_listed_and_read_whatever_their_encoding() {
     let desk = unattended().await;
     put(desk.work("合同/清单.csv"), encoding_rs::GBK.encode("客户,金额\r\n华东贸易,1200\r\n").0);
     put(desk.work("Notes.md"), "\u{feff}Call 华东 on Monday");
@@ -25,15 +25,12 @@ async fn files_are_listed_searched_and_read_whatever_their_encoding() {
         "客户,金额\r\n华东贸易,1200\r\n"
     );
     assert_eq!(result("read_file", json!({"path": desk.work("Notes.md")})).await, "Call 华东 on Monday");
-    let found = result("search_files", json!({"query": "华东"})).await;
-    assert!(
-        found.starts_with("Notes.md:1: Call 华东 on Monday\n合同/清单.csv:2: 华东贸易,1200\n")
-            && found.contains("photo.png"),
-        "{found}"
-    );
-    assert!(result("search_files", json!({"query": "monday CALL"})).await.starts_with("Notes.md:1:"));
+    assert_eq!(result("read_file", json!({"path": "notes"})).await, "Call 华东 on Monday");
     assert!(result("read_file", json!({"path": "note.md"})).await.contains("Notes.md"));
-    assert_eq!(code(&desk.call("read_file", json!({"path": "photo.png"})).await.error), Some(Code::NotText));
+    assert_eq!(
+        code(&desk.call("read_file", json!({"path": "photo.png"})).await.error),
+        Some(Code::UnsupportedKind)
+    );
 }
 
 #[tokio::test]
@@ -97,7 +94,7 @@ async fn only_a_new_document_is_written_without_asking() {
         ("a.txt.lnk", Some(Code::NobodyToAsk)),
         ("Makefile", Some(Code::NobodyToAsk)),
         (".vscode/tasks.json", Some(Code::NobodyToAsk)),
-        ("report.docx", Some(Code::NotText)),
+        ("report.pdf", Some(Code::CannotWrite)),
         ("报告", Some(Code::NotAFile)),
         ("nul.txt", Some(Code::BadFileName)),
         ("run.bat:x.txt", Some(Code::BadFileName)),

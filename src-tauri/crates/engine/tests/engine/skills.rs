@@ -2,15 +2,11 @@ use std::fs;
 use std::path::Path;
 
 use deskhand_engine::Approver;
-use deskhand_protocol::{CallStatus, Code, Event};
+use deskhand_protocol::{CallStatus, Code};
 use deskhand_testkit::{call, puppet};
 use serde_json::json;
 
-use crate::desk::{Desk, code, put};
-
-async fn trusting() -> Desk {
-    Desk::with(|config| config.approver = Approver::AllowAll).await
-}
+use crate::desk::{Desk, code, put, trusting};
 
 fn put_script(desk: &Desk, name: &str, more_yaml: &str, body: &str) {
     put(
@@ -169,11 +165,7 @@ async fn always_lapses_when_the_script_changes() {
     put_script(&desk, "job", "", "return {}");
     desk.model.reply([call("job", json!({}))]);
     desk.send(None, "Go").await;
-    let waiting = desk.wait(|event| match event {
-        Event::CallChanged { call } if call.status == CallStatus::AwaitingApproval => Some(call.id),
-        _ => None,
-    });
-    let call_id = waiting.await;
+    let call_id = desk.question().await.id;
     desk.rpc("decide", json!({"call_id": call_id, "decision": "always"})).await;
     desk.finished().await;
 

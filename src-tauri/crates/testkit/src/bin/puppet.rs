@@ -4,14 +4,26 @@
 //! - `puppet serve` stands in for `ollama serve`, runner and all. It takes its `Setup` from
 //!   `puppet.json`, and writes its environment to `puppet.env`.
 //! - `puppet mcp [MANNER]` is an MCP server.
+//! - It serves document jobs, as Deskhand's own programs do.
 //! - `puppet skill` is a skill's command, which prints a line and returns its input.
 
 use std::{env, fs, future, io};
 
 use deskhand_testkit::{ScriptedModel, mcp, show_life, start_grandchild};
 
+fn main() {
+    // Under these names it is a parser that crashes or never ends.
+    match env::current_exe().unwrap().file_stem().unwrap().to_str() {
+        Some("crashing") => panic!("index out of bounds"),
+        Some("endless") => std::thread::sleep(std::time::Duration::MAX),
+        _ => {}
+    }
+    deskhand_documents::job::serve_if_asked();
+    play();
+}
+
 #[tokio::main(flavor = "current_thread")]
-async fn main() {
+async fn play() {
     let (role, manner) = (env::args().nth(1).unwrap_or_default(), env::args().nth(2).unwrap_or_default());
     if role != "model" && role != "skill" {
         show_life(&role);

@@ -5,11 +5,12 @@ mod number;
 mod parser;
 
 use deskhand_protocol::{Fault, Source, Text, text};
+use futures_util::FutureExt;
 use serde_json::{Value, json};
 
-use super::built_in::{BuiltIn, argument};
-use super::{Output, Scope, excerpt};
-use crate::Result;
+use super::built_in::{BuiltIn, Does, argument, schema};
+use super::{Output, excerpt};
+use crate::{Result, disk};
 
 /// Why an expression has no value, in words for the model.
 type Outcome<T> = std::result::Result<T, String>;
@@ -19,30 +20,22 @@ pub fn tool() -> BuiltIn {
         name: "calculate",
         title: text!("Calculator", "计算器"),
         description: "Exact arithmetic. Use it for every calculation.",
-        schema: json!({
-            "type": "object",
-            "properties": {"expression": {"type": "string", "description": "Such as (12.5 + 3) * 4"}},
-            "required": ["expression"],
-        }),
+        schema: schema(json!({"expression": "Such as (12.5 + 3) * 4"}), &["expression"]),
         label: |arguments| {
             let expression = excerpt(argument(arguments, "expression"));
             text!("Calculating {expression}", "计算 {expression}")
         },
-        guard: None,
-        run,
+        does: Does::Read(|arguments, _| disk::blocking(move || run(&arguments)).boxed()),
     }
 }
 
-fn run(arguments: &Value, _: &Scope) -> Result<Output> {
+fn run(arguments: &Value) -> Result<Output> {
     let expression = argument(arguments, "expression").trim().trim_matches(['=', '＝', ' ']);
     let (digits, is_exact) = calculate(expression).map_err(|cause| Fault::bad_expression().because(cause))?;
     let (sign, note) = if is_exact { ("=", "") } else { ("≈", " (rounded)") };
-    Ok(Output {
-        text: format!("{digits}{note}"),
-        summary: Some(Text::verbatim(format!("{sign} {}", excerpt(&digits)))),
-        sources: vec![Source { file: None, detail: Text::verbatim(format!("{expression} {sign} {digits}")) }],
-        notices: Vec::new(),
-    })
+    let working = Source::working(Text::verbatim(format!("{expression} {sign} {digits}")));
+    let summary = Text::verbatim(format!("{sign} {}", excerpt(&digits)));
+    Ok(Output { sources: vec![working], ..Output::new(format!("{digits}{note}"), summary) })
 }
 
 /// The value in decimals, and whether they are exact.

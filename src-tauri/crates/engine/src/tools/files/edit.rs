@@ -34,16 +34,21 @@ fn plan(arguments: &Value, reach: &Reach) -> Result<Step<'static>> {
     let file = reach.find(argument(arguments, "path"))?;
     let before = save::current(&file)?.ok_or_else(|| Fault::file_missing(&file.shown))?;
     let fault = |error| wording::fault(&file.shown, error);
-    let (append, find, cells) = (argument(arguments, "append"), argument(arguments, "find"), pairs(arguments, "cells"));
+    let (append, find, cells) =
+        (argument(arguments, "append"), argument(arguments, "find"), pairs(arguments, "cells"));
     let (sheet, kind) = (given(arguments, "sheet"), kind::detect(&file.shown, &before).map_err(fault)?.kind);
     let is_text = matches!(kind, Kind::Text | Kind::Markdown | Kind::Csv | Kind::Json | Kind::Html);
     let edited = match (kind, !append.is_empty(), !find.is_empty(), !cells.is_empty()) {
-        (Kind::Xlsx, true, false, false) => workbook::add_rows(&before, sheet.as_deref(), &write::rows(append)),
+        (Kind::Xlsx, true, false, false) => {
+            workbook::add_rows(&before, sheet.as_deref(), &write::rows(append))
+        }
         (Kind::Xlsx, false, false, true) => workbook::set_cells(&before, sheet.as_deref(), &cells),
         (Kind::Xlsx, ..) => Err(Error::Unfit("For a workbook, give either append or cells.".into())),
         _ if !is_text => return Err(Fault::cannot_edit(&file.shown)),
         (_, true, false, false) => text::append(&before, append, kind == Kind::Csv),
-        (_, false, true, false) if arguments["replace"].is_string() => text::replace(&before, find, argument(arguments, "replace"), kind == Kind::Csv),
+        (_, false, true, false) if arguments["replace"].is_string() => {
+            text::replace(&before, find, argument(arguments, "replace"), kind == Kind::Csv)
+        }
         _ => Err(Error::Unfit("For a text file, give either append, or find and replace.".into())),
     };
     let edited = edited.map_err(fault)?;

@@ -27,7 +27,12 @@ pub fn tool() -> BuiltIn {
 
 fn plan(arguments: &Value, reach: &Reach) -> Result<Step<'static>> {
     let to = Draft::parse(&format!("To: {}\n\n", argument(arguments, "to").replace(['\r', '\n'], " "))).to;
-    let draft = Draft { to, subject: argument(arguments, "subject").into(), body: argument(arguments, "body").into(), ..Draft::default() };
+    let draft = Draft {
+        to,
+        subject: argument(arguments, "subject").into(),
+        body: argument(arguments, "body").into(),
+        ..Draft::default()
+    };
     let file = reach.place(save::free_path(&reach.resolve("")?.real, &draft.subject, "eml"));
     let bytes = eml(&draft).map_err(|error| wording::fault(&file.shown, error))?;
     save::whole(file, bytes)

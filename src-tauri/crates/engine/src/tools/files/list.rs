@@ -42,5 +42,8 @@ fn names(reach: &Reach, path: &str) -> Result<Vec<String>> {
     let is_small = reach.walk(&folder, usize::MAX).nth(WHOLE_TREE).is_none();
     let inside = reach.walk(&folder, if is_small { usize::MAX } else { 1 }).map(|(place, _)| place);
     let beside = reach.origins().into_iter().skip(1).filter(|_| folder.shown == ".");
-    Ok(inside.chain(beside).map(|Place { real, shown }| shown + if real.is_dir() { "/" } else { "" }).collect())
+    Ok(inside
+        .chain(beside)
+        .map(|Place { real, shown }| shown + if real.is_dir() { "/" } else { "" })
+        .collect())
 }

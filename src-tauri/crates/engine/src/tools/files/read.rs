@@ -24,7 +24,10 @@ pub fn tool() -> BuiltIn {
         name: "read_file",
         title: text!("Read a file", "读取文件"),
         description: "Read a document.",
-        schema: schema(json!({"path": "", "page": {"type": ["string", "integer"], "description": "Or range, or heading"}, "from_line": {"type": "integer"}}), &["path"]),
+        schema: schema(
+            json!({"path": "", "page": {"type": ["string", "integer"], "description": "Or range, or heading"}, "from_line": {"type": "integer"}}),
+            &["path"],
+        ),
         label: |arguments| {
             let path = path(arguments);
             text!("Reading {path}", "读取 {path}")
@@ -36,14 +39,22 @@ pub fn tool() -> BuiltIn {
 async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     let (file, opened) = scope.open(argument(&arguments, "path")).await?;
     let parts = &opened.document.parts;
-    let chosen = given(&arguments, "page").filter(|_| parts.len() > 1).map_or(Ok(0..parts.len()), |page| choose(parts, &page));
+    let chosen = given(&arguments, "page")
+        .filter(|_| parts.len() > 1)
+        .map_or(Ok(0..parts.len()), |page| choose(parts, &page));
     let chosen = chosen.map_err(|advice| Fault::unfit(&file.shown).because(advice))?;
     let first_line = (arguments["from_line"].as_f64().unwrap_or(1.0) as usize).max(1);
     extract(&file, &opened, chosen, first_line, scope.room)
 }
 
 /// The chosen parts, from a line of them on.
-pub fn extract(file: &Place, opened: &Opened, chosen: Range<usize>, first: usize, room: usize) -> Result<Output> {
+pub fn extract(
+    file: &Place,
+    opened: &Opened,
+    chosen: Range<usize>,
+    first: usize,
+    room: usize,
+) -> Result<Output> {
     let parts = &opened.document.parts;
     let (mut whole, mut starts) = (String::new(), Vec::new());
     for part in &parts[chosen.clone()] {
@@ -57,7 +68,10 @@ pub fn extract(file: &Place, opened: &Opened, chosen: Range<usize>, first: usize
     let start: usize = whole.split_inclusive('\n').take(first - 1).map(str::len).sum();
     let lines = whole_lines(&whole[start..], room.saturating_sub(NOTE_TOKENS));
     let last = first - 1 + lines.lines().count();
-    let mut output = Output { notices: wording::notices(&file.shown, opened), ..Output::new(lines, counted(total, "line", "行")) };
+    let mut output = Output {
+        notices: wording::notices(&file.shown, opened),
+        ..Output::new(lines, counted(total, "line", "行"))
+    };
     if whole.trim().is_empty() {
         return Ok(Output { text: "There is no text in it.".into(), ..output });
     }
@@ -75,7 +89,11 @@ pub fn extract(file: &Place, opened: &Opened, chosen: Range<usize>, first: usize
         _ => wording::span(from, to),
     };
     output.sources = match covered.clone().count() {
-        2..=SOURCES => covered.map(|index| wording::source(file, wording::span(&parts[index].position, &parts[index].position), index)).collect(),
+        2..=SOURCES => covered
+            .map(|index| {
+                wording::source(file, wording::span(&parts[index].position, &parts[index].position), index)
+            })
+            .collect(),
         _ => vec![wording::source(file, extent.clone(), *covered.start())],
     };
     if last < total {
@@ -85,7 +103,8 @@ pub fn extract(file: &Place, opened: &Opened, chosen: Range<usize>, first: usize
         output.notices.push(Fault::partly_read(&file.shown, &extent));
     }
     if !opened.document.unread_pages.is_empty() {
-        output.text += &format!("\n[Page {} could not be read.]", wording::numbers(&opened.document.unread_pages, 5));
+        output.text +=
+            &format!("\n[Page {} could not be read.]", wording::numbers(&opened.document.unread_pages, 5));
     }
     if opened.detected.kind.is_table() && room < usize::MAX {
         output.text += "\n[To total or count, use query_table.]";
@@ -99,18 +118,31 @@ fn choose(parts: &[Part], written: &str) -> std::result::Result<Range<usize>, St
         if let Position::Section(name) | Position::Sheet(name) = &part.position { Some(name) } else { None }
     }
     let lower = written.to_lowercase();
-    let named = |fits: &dyn Fn(String) -> bool| parts.iter().position(|part| name(part).is_some_and(|name| fits(name.to_lowercase())));
-    let numbers: Vec<usize> = written.split(|sign: char| !sign.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
+    let named = |fits: &dyn Fn(String) -> bool| {
+        parts.iter().position(|part| name(part).is_some_and(|name| fits(name.to_lowercase())))
+    };
+    let numbers: Vec<usize> =
+        written.split(|sign: char| !sign.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
     let is_bare_number = written.parse::<usize>().is_ok();
-    match (named(&|name| name == lower).or_else(|| named(&|name| !is_bare_number && name.contains(&lower))), numbers.iter().min().zip(numbers.iter().max())) {
+    match (
+        named(&|name| name == lower).or_else(|| named(&|name| !is_bare_number && name.contains(&lower))),
+        numbers.iter().min().zip(numbers.iter().max()),
+    ) {
         // A section takes its sub-sections with it.
         (Some(index), _) => {
             let level = |part: &Part| part.text.bytes().take_while(|sign| *sign == b'#').count();
-            Ok(index..index + 1 + parts[index + 1..].iter().take_while(|part| level(part) > level(&parts[index])).count())
+            Ok(index
+                ..index
+                    + 1
+                    + parts[index + 1..].iter().take_while(|part| level(part) > level(&parts[index])).count())
         }
         (None, Some((first @ 1.., last))) if *first <= parts.len() => Ok(first - 1..parts.len().min(*last)),
         _ if lower == "all" => Ok(0..parts.len()),
-        _ => Err(format!("It has parts 1 to {}. {}", parts.len(), parts.iter().filter_map(name).take(30).collect::<Vec<_>>().join("; "))),
+        _ => Err(format!(
+            "It has parts 1 to {}. {}",
+            parts.len(),
+            parts.iter().filter_map(name).take(30).collect::<Vec<_>>().join("; ")
+        )),
     }
 }
 

@@ -28,7 +28,11 @@ pub struct Save {
 /// Checks that a file could be saved here, and gives what it holds now.
 pub fn current(file: &Place) -> Result<Option<Vec<u8>>> {
     if !file.real.exists() {
-        return if file.shown.split('/').all(is_portable) { Ok(None) } else { Err(Fault::bad_file_name(&file.shown)) };
+        return if file.shown.split('/').all(is_portable) {
+            Ok(None)
+        } else {
+            Err(Fault::bad_file_name(&file.shown))
+        };
     }
     if !file.real.is_file() {
         return Err(Fault::not_a_file(&file.shown));
@@ -45,7 +49,10 @@ pub fn whole(file: Place, after: Vec<u8>) -> Result<Step<'static>> {
     let question = if before.is_some() {
         Some(text!("Replace everything in {path}?", "要替换 {path} 的全部内容吗？"))
     } else if is_hidden || !HARMLESS.contains(&&*file.extension()) {
-        Some(text!("Create {path}? A file of this kind may run commands.", "要创建 {path} 吗？这类文件可能会执行命令。"))
+        Some(text!(
+            "Create {path}? A file of this kind may run commands.",
+            "要创建 {path} 吗？这类文件可能会执行命令。"
+        ))
     } else {
         None
     };
@@ -56,18 +63,33 @@ pub fn whole(file: Place, after: Vec<u8>) -> Result<Step<'static>> {
 pub fn part(file: Place, before: Vec<u8>, edited: Edited) -> Step<'static> {
     let (path, count) = (&file.shown, edited.changes.len());
     let shown = edited.changes.into_iter().take(CHANGES_SHOWN);
-    let mut changes: Vec<Change> = shown.map(|change| Change { place: change.place, before: change.before, after: change.after }).collect();
-    changes.extend((count > CHANGES_SHOWN).then(|| Change { place: "…".into(), before: String::new(), after: format!("+{}", count - CHANGES_SHOWN) }));
+    let mut changes: Vec<Change> = shown
+        .map(|change| Change { place: change.place, before: change.before, after: change.after })
+        .collect();
+    changes.extend((count > CHANGES_SHOWN).then(|| Change {
+        place: "…".into(),
+        before: String::new(),
+        after: format!("+{}", count - CHANGES_SHOWN),
+    }));
     let question = Question { changes, ..Question::from(text!("Change {path}?", "要修改 {path} 吗？")) };
-    Step { question: Some(question), work: Work::Save(Save { file, before: Some(before), after: edited.bytes }) }
+    Step {
+        question: Some(question),
+        work: Work::Save(Save { file, before: Some(before), after: edited.bytes }),
+    }
 }
 
 impl Save {
     pub async fn commit(self, scope: &Scope) -> Result<Output> {
         let Self { file, before, after } = self;
-        let change = FileChange { path: file.real.display().to_string(), before, after_version: version(&after) };
+        let change =
+            FileChange { path: file.real.display().to_string(), before, after_version: version(&after) };
         scope.core.store.add_change(scope.call_id, &change).await?;
-        let saved = Saved { file: file.shown.clone(), path: file.whole(), created: change.before.is_none(), undone: false };
+        let saved = Saved {
+            file: file.shown.clone(),
+            path: file.whole(),
+            created: change.before.is_none(),
+            undone: false,
+        };
         let target = file.clone();
         let written = disk::blocking(move || {
             // The user approved a change to the file as it was, and may have been a while about it.
@@ -75,7 +97,11 @@ impl Save {
                 return Err(Fault::file_changed(&target.shown));
             }
             target.real.parent().map(disk::create_folder).transpose()?;
-            disk::write(&target.real, &after, if change.before.is_some() { disk::Mode::Replace } else { disk::Mode::Create })
+            disk::write(
+                &target.real,
+                &after,
+                if change.before.is_some() { disk::Mode::Replace } else { disk::Mode::Create },
+            )
         });
         if let Err(fault) = written.await {
             scope.core.store.remove_change(scope.call_id).await?;
@@ -93,12 +119,22 @@ pub async fn undo(core: &Core, call_id: i64) -> Result<Saved> {
     let change = core.store.change(call_id).await?.ok_or_else(Fault::nothing_to_undo)?;
     let (path, created) = (PathBuf::from(&change.path), change.before.is_none());
     // A call that was cut off by a crash has no receipt, but its change can be undone all the same.
-    let receipt = call.saved.take().unwrap_or_else(|| Saved { file: file_name(&path), path: change.path.clone(), created, undone: false });
+    let receipt = call.saved.take().unwrap_or_else(|| Saved {
+        file: file_name(&path),
+        path: change.path.clone(),
+        created,
+        undone: false,
+    });
     let shown = receipt.file.clone();
     disk::blocking(move || {
         check_closed(&path, &shown)?;
-        let now = if path.exists() { Some(bytes_of(&path).map_err(|error| wording::fault(&shown, error))?) } else { None };
-        let is_ours = now.as_ref().is_some_and(|now| version(now) == change.after_version) && path.canonicalize().is_ok_and(|real| real == path);
+        let now = if path.exists() {
+            Some(bytes_of(&path).map_err(|error| wording::fault(&shown, error))?)
+        } else {
+            None
+        };
+        let is_ours = now.as_ref().is_some_and(|now| version(now) == change.after_version)
+            && path.canonicalize().is_ok_and(|real| real == path);
         match &change.before {
             before if *before == now => Ok(()),
             _ if !is_ours => Err(Fault::file_changed(shown)),
@@ -120,7 +156,10 @@ pub async fn undo(core: &Core, call_id: i64) -> Result<Saved> {
 /// Elsewhere the lock file is all there is. Word's drops up to two letters of the name.
 fn check_closed(path: &Path, shown: &str) -> Result<()> {
     let name = file_name(path);
-    let shortened = name.char_indices().take(if name.ends_with(".docx") { 3 } else { 1 }).map(|(start, _)| format!("~${}", &name[start..]));
+    let shortened = name
+        .char_indices()
+        .take(if name.ends_with(".docx") { 3 } else { 1 })
+        .map(|(start, _)| format!("~${}", &name[start..]));
     let is_open = match cfg!(windows) {
         true => std::fs::File::options().append(true).open(path).is_err_and(|error| disk::is_in_use(&error)),
         false => shortened.chain([format!(".~lock.{name}#")]).any(|lock| path.with_file_name(lock).exists()),
@@ -131,8 +170,12 @@ fn check_closed(path: &Path, shown: &str) -> Result<()> {
 /// Windows' rules hold everywhere, because files travel.
 fn is_portable(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_uppercase();
-    let is_port = matches!(stem.as_bytes(), [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']);
-    !is_port && !["CON", "PRN", "AUX", "NUL"].contains(&&*stem) && !name.ends_with(['.', ' ']) && !name.contains(is_barred)
+    let is_port =
+        matches!(stem.as_bytes(), [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']);
+    !is_port
+        && !["CON", "PRN", "AUX", "NUL"].contains(&&*stem)
+        && !name.ends_with(['.', ' '])
+        && !name.contains(is_barred)
 }
 
 /// A mark that reverses the writing direction could disguise a name in the question.
@@ -142,9 +185,18 @@ fn is_barred(sign: char) -> bool {
 
 /// A path in `folder` that is not taken, with a name like `wanted`.
 pub fn free_path(folder: &Path, wanted: &str, extension: &str) -> PathBuf {
-    let words = wanted.split(|sign: char| is_barred(sign) || sign.is_whitespace()).filter(|word| !word.is_empty());
+    let words =
+        wanted.split(|sign: char| is_barred(sign) || sign.is_whitespace()).filter(|word| !word.is_empty());
     let stem: String = words.collect::<Vec<_>>().join(" ").chars().take(60).collect();
-    let stem = Some(stem.trim_matches(['.', ' '])).filter(|stem| !stem.is_empty() && is_portable(stem)).unwrap_or("untitled");
-    let numbered = |number| folder.join(if number == 1 { format!("{stem}.{extension}") } else { format!("{stem} ({number}).{extension}") });
+    let stem = Some(stem.trim_matches(['.', ' ']))
+        .filter(|stem| !stem.is_empty() && is_portable(stem))
+        .unwrap_or("untitled");
+    let numbered = |number| {
+        folder.join(if number == 1 {
+            format!("{stem}.{extension}")
+        } else {
+            format!("{stem} ({number}).{extension}")
+        })
+    };
     (1..).map(numbered).find(|path| !path.exists()).unwrap_or_default()
 }

@@ -48,7 +48,8 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     let parts = &opened.document.parts;
     let size: usize = parts.iter().map(|part| tokens::estimate(&part.text)).sum();
     if size > MOST_TOKENS {
-        return Err(Fault::unfit(&file.shown).because("It is too long to summarise whole. Search it, query it, or read some pages."));
+        return Err(Fault::unfit(&file.shown)
+            .because("It is too long to summarise whole. Search it, query it, or read some pages."));
     }
     // Text without positions that fits is best given as it is: the model then reads it only once.
     if size == 0 || (parts.len() == 1 && size + super::read::NOTE_TOKENS < scope.room) {
@@ -77,23 +78,35 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
         total += stretches.len();
     }
 
-    let span = |stretch: &Stretch| wording::span(&parts[stretch.first].position, &parts[stretch.last].position);
+    let span =
+        |stretch: &Stretch| wording::span(&parts[stretch.first].position, &parts[stretch.last].position);
     let line = |stretch: &Stretch| {
         let text = stretch.text.split_whitespace().collect::<Vec<_>>().join(" ");
         if parts.len() == 1 { format!("- {text}\n") } else { format!("- ({}) {text}\n", span(stretch).en) }
     };
-    let mut sources: Vec<_> = stretches.iter().map(|stretch| wording::source(&file, span(stretch), stretch.first)).collect();
+    let mut sources: Vec<_> =
+        stretches.iter().map(|stretch| wording::source(&file, span(stretch), stretch.first)).collect();
     sources.dedup();
-    let advice = if parts.len() == 1 { "" } else { "Give the user this list, keeping the reference in brackets on each line." };
+    let advice = if parts.len() == 1 {
+        ""
+    } else {
+        "Give the user this list, keeping the reference in brackets on each line."
+    };
     let text = stretches.iter().map(line).collect::<String>() + advice;
-    Ok(Output { sources, notices: wording::notices(&file.shown, &opened), ..Output::new(text, counted(done, "part", "个部分")) })
+    Ok(Output {
+        sources,
+        notices: wording::notices(&file.shown, &opened),
+        ..Output::new(text, counted(done, "part", "个部分"))
+    })
 }
 
 /// The document in pieces of at most `largest` tokens.
 fn pieces(parts: &[Part], largest: usize) -> Vec<Stretch> {
     let of_part = |(index, part): (usize, &Part)| {
         let characters = part.text.chars().count() * largest / tokens::estimate(&part.text).max(1);
-        let pieces = passage::split(&part.text, characters * 9 / 10).into_iter().filter(|text| !text.trim().is_empty());
+        let pieces = passage::split(&part.text, characters * 9 / 10)
+            .into_iter()
+            .filter(|text| !text.trim().is_empty());
         pieces.map(|text| Stretch { first: index, last: index, text: text.into() }).collect::<Vec<_>>()
     };
     parts.iter().enumerate().flat_map(of_part).collect()

@@ -13,7 +13,10 @@ use crate::tools::Step;
 use crate::tools::built_in::{BuiltIn, Does, argument, path, schema};
 
 /// Text under one of these names would be a damaged file.
-const BINARY: [&str; 17] = ["doc", "xls", "xlsm", "ppt", "pptx", "pdf", "odt", "ods", "wps", "et", "dps", "zip", "png", "jpg", "jpeg", "db", "sqlite"];
+const BINARY: [&str; 17] = [
+    "doc", "xls", "xlsm", "ppt", "pptx", "pdf", "odt", "ods", "wps", "et", "dps", "zip", "png", "jpg",
+    "jpeg", "db", "sqlite",
+];
 
 pub fn tool() -> BuiltIn {
     BuiltIn {

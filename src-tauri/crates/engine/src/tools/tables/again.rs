@@ -25,13 +25,18 @@ pub async fn rows(core: &Core, call_id: i64, rows: RowSet, offset: u64) -> Resul
     let answer = again(core, call_id, Show::RowsWithoutValue, 0, offset + ROWS_A_PAGE).await?;
     let by_layout = answer.tables.iter().flat_map(|used| &used.shape.left_out);
     let total = by_layout.clone().count() as u64 + answer.total;
-    let by_layout = by_layout.map(|left| vec![json!(left.row), json!(word(working::reason(left.reason))), json!(left.text)]);
+    let by_layout = by_layout
+        .map(|left| vec![json!(left.row), json!(word(working::reason(left.reason))), json!(left.text)]);
     let without_value = answer.rows.iter().map(|row| {
         let cells: Vec<String> = row[1..].iter().map(deskhand_documents::query::shown).collect();
         vec![row[0].clone(), json!(word(text!("no value", "没有数值"))), Value::from(cells.join(" | "))]
     });
     let columns = [text!("Row", "行号"), text!("Why", "原因"), text!("Content", "内容")].map(word).into();
-    Ok(Table { columns, rows: by_layout.chain(without_value).skip(offset as usize).take(ROWS_A_PAGE as usize).collect(), total })
+    Ok(Table {
+        columns,
+        rows: by_layout.chain(without_value).skip(offset as usize).take(ROWS_A_PAGE as usize).collect(),
+        total,
+    })
 }
 
 pub async fn save(core: &Core, call_id: i64, path: PathBuf) -> Result<()> {
@@ -39,7 +44,9 @@ pub async fn save(core: &Core, call_id: i64, path: PathBuf) -> Result<()> {
     disk::blocking(move || {
         let fault = |error| wording::fault(&file_name(&path), error);
         let bytes = match path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("csv")) {
-            _ if answer.total > direct::MOST_ROWS => return Err(fault(deskhand_documents::Error::TooManyCells)),
+            _ if answer.total > direct::MOST_ROWS => {
+                return Err(fault(deskhand_documents::Error::TooManyCells));
+            }
             true => direct::csv(&answer),
             false => write::xlsx_typed(&answer.columns, &answer.rows).map_err(fault)?,
         };

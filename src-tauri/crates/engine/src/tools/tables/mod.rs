@@ -46,7 +46,10 @@ pub fn sql_tool() -> BuiltIn {
         name: "query_sqlite",
         title: text!("Query with SQL", "SQL 查询"),
         description: "Run SELECT on a database, or on a sheet as table data.",
-        schema: schema(json!({"path": "", "sql": "", "with": {"type": "array", "items": {"type": "string"}, "description": "More files"}}), &["path", "sql"]),
+        schema: schema(
+            json!({"path": "", "sql": "", "with": {"type": "array", "items": {"type": "string"}, "description": "More files"}}),
+            &["path", "sql"],
+        ),
         label,
         does: Does::Read(|arguments, scope| run_sql(arguments, scope).boxed()),
     }
@@ -58,19 +61,25 @@ fn label(arguments: &Value) -> deskhand_protocol::Text {
 }
 
 async fn run_plan(arguments: Value, scope: &Scope) -> Result<Output> {
-    let (reach, path, join) = (scope.reach().await?, argument(&arguments, "path").to_owned(), given(&arguments, "join"));
+    let (reach, path, join) =
+        (scope.reach().await?, argument(&arguments, "path").to_owned(), given(&arguments, "join"));
     let (files, join_sheet) = disk::blocking(move || {
         let main = reach.find(&path)?;
         Ok(match join.as_ref().map(|join| (join.contains('.'), reach.find(join))) {
             // Without an extension, a name that is no other file is a sheet of this one.
-            Some((has_extension, other)) if has_extension || other.as_ref().is_ok_and(|other| other.real != main.real) => (vec![main, other?], None),
+            Some((has_extension, other))
+                if has_extension || other.as_ref().is_ok_and(|other| other.real != main.real) =>
+            {
+                (vec![main, other?], None)
+            }
             _ => (vec![main], join),
         })
     })
     .await?;
     let plan = Plan {
         sheet: given(&arguments, "sheet"),
-        operation: serde_json::from_value(arguments["operation"].clone()).map_err(|error| Fault::bad_arguments().because(error))?,
+        operation: serde_json::from_value(arguments["operation"].clone())
+            .map_err(|error| Fault::bad_arguments().because(error))?,
         column: given(&arguments, "column"),
         filter: given(&arguments, "where"),
         group_by: given(&arguments, "group_by"),
@@ -84,7 +93,8 @@ async fn run_plan(arguments: Value, scope: &Scope) -> Result<Output> {
 async fn run_sql(arguments: Value, scope: &Scope) -> Result<Output> {
     let (reach, sql) = (scope.reach().await?, argument(&arguments, "sql").to_owned());
     let files = disk::blocking(move || {
-        let paths = std::iter::once(&arguments["path"]).chain(arguments["with"].as_array().into_iter().flatten());
+        let paths =
+            std::iter::once(&arguments["path"]).chain(arguments["with"].as_array().into_iter().flatten());
         paths.map(|path| reach.find(path.as_str().unwrap_or_default())).collect()
     });
     run(files.await?, Ask::Sql(sql), scope).await
@@ -94,7 +104,14 @@ async fn run(files: Vec<Place>, ask: Ask, scope: &Scope) -> Result<Output> {
     let Scope { core, call_id, room, .. } = scope;
     let shown: Vec<String> = files.iter().map(|file| file.shown.clone()).collect();
     let paths = files.iter().map(|file| file.real.clone()).collect();
-    let query = Query { files: paths, cache: core.config.tables_folder(), ask, show: Show::Result, offset: 0, limit: ROWS_KEPT };
+    let query = Query {
+        files: paths,
+        cache: core.config.tables_folder(),
+        ask,
+        show: Show::Result,
+        offset: 0,
+        limit: ROWS_KEPT,
+    };
     let answer = Reader::new(&core.config).query(query.clone(), &shown.join(", ")).await?;
     core.store.add_query(*call_id, &query, &answer.version).await?;
     Ok(report::report(answer, &query.ask, &files, *room))

@@ -15,21 +15,39 @@ const ROWS_FOR_MODEL: usize = 30;
 pub fn report(answer: Answer, ask: &Ask, files: &[Place], room: usize) -> Output {
     let names: Vec<String> = files.iter().map(|file| file.shown.clone()).collect();
     let mut lines = working::lines(&answer, &names);
-    let unit = answer.working.as_ref().and_then(|working| working.unit.clone()).filter(|unit| unit != "%" && !unit.contains(" / "));
-    let with_unit = |figure: &Value| format!("{} {}", shown(figure), unit.as_deref().unwrap_or_default()).trim().to_owned();
+    let unit = answer
+        .working
+        .as_ref()
+        .and_then(|working| working.unit.clone())
+        .filter(|unit| unit != "%" && !unit.contains(" / "));
+    let with_unit = |figure: &Value| {
+        format!("{} {}", shown(figure), unit.as_deref().unwrap_or_default()).trim().to_owned()
+    };
     let row = |cells: &Vec<Value>| cells.iter().map(shown).collect::<Vec<_>>().join(" | ");
 
     let (result, summary) = match (&answer.columns[..], &answer.rows[..]) {
-        ([_], [only]) if only[0].is_null() => ("No row has a value for this.".into(), counted(0, "row", "行")),
-        ([name], [only]) => (format!("{name} = {}", with_unit(&only[0])), Text::verbatim(format!("= {}", excerpt(&with_unit(&only[0]))))),
+        ([_], [only]) if only[0].is_null() => {
+            ("No row has a value for this.".into(), counted(0, "row", "行"))
+        }
+        ([name], [only]) => (
+            format!("{name} = {}", with_unit(&only[0])),
+            Text::verbatim(format!("= {}", excerpt(&with_unit(&only[0])))),
+        ),
         (columns, rows) => {
             let given = &rows[..rows.len().min(if room == usize::MAX { usize::MAX } else { ROWS_FOR_MODEL })];
-            let mut text = std::iter::once(columns.join(" | ")).chain(given.iter().map(row)).collect::<Vec<_>>().join("\n");
-            text.extend((given.len() as u64 != answer.total || rows.is_empty()).then(|| format!("\n[{} of {} rows shown.]", given.len(), answer.total)));
+            let mut text = std::iter::once(columns.join(" | "))
+                .chain(given.iter().map(row))
+                .collect::<Vec<_>>()
+                .join("\n");
+            text.extend(
+                (given.len() as u64 != answer.total || rows.is_empty())
+                    .then(|| format!("\n[{} of {} rows shown.]", given.len(), answer.total)),
+            );
             (text, counted(answer.total, "row", "行"))
         }
     };
-    let text = format!("{result}\n[{}.]", lines.iter().map(|line| line.en.as_str()).collect::<Vec<_>>().join(". "));
+    let text =
+        format!("{result}\n[{}.]", lines.iter().map(|line| line.en.as_str()).collect::<Vec<_>>().join(". "));
     let computed = match ask {
         Ask::Sql(sql) => sql.clone(),
         _ if answer.columns.len() == 1 => result,
@@ -37,7 +55,8 @@ pub fn report(answer: Answer, ask: &Ask, files: &[Place], room: usize) -> Output
     };
     lines.insert(0, Text::verbatim(computed));
     let detail = Text { en: join(&lines, |line| &line.en, "; "), zh: join(&lines, |line| &line.zh, "；") };
-    let sources = answer.tables.iter().map(|used| wording::source(&files[used.file], detail.clone(), 0)).collect();
+    let sources =
+        answer.tables.iter().map(|used| wording::source(&files[used.file], detail.clone(), 0)).collect();
 
     let left_out: u64 = answer.tables.iter().map(|used| used.shape.left_out.len() as u64).sum();
     let query = QueryResult {
@@ -57,10 +76,12 @@ fn join(lines: &[Text], language: impl Fn(&Text) -> &String, gap: &str) -> Strin
 
 fn chart(answer: &Answer, ask: &Ask) -> Option<Chart> {
     let is_figure = |cell: &Value| cell.is_number() || cell.is_null();
-    let is_series = (2..=5).contains(&answer.columns.len()) && answer.rows.iter().all(|row| row[1..].iter().all(is_figure));
+    let is_series = (2..=5).contains(&answer.columns.len())
+        && answer.rows.iter().all(|row| row[1..].iter().all(is_figure));
     let is_grouped = answer.working.as_ref().is_none_or(|working| working.groups.len() == 1);
     let is_by_time = answer.working.as_ref().is_some_and(|working| working.is_by_time);
-    let are_shares = matches!(ask, Ask::Plan(plan) if plan.operation == Operation::Count && plan.top.is_none());
+    let are_shares =
+        matches!(ask, Ask::Plan(plan) if plan.operation == Operation::Count && plan.top.is_none());
     match answer.total {
         _ if !is_series || !is_grouped => None,
         3..=200 if is_by_time && matches!(ask, Ask::Plan(plan) if plan.top.is_none()) => Some(Chart::Line),
