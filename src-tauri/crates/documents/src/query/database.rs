@@ -22,6 +22,7 @@ pub struct Database {
     pub version: String,
 }
 
+#[derive(Clone)]
 pub struct Stored {
     pub file: usize,
     /// Its name in SQL.
@@ -111,12 +112,15 @@ impl Database {
     }
 
     pub fn used(&self, table: &Stored, columns: Vec<String>) -> Used {
-        let others =
-            self.tables.iter().filter(|other| other.file == table.file && other.source != table.source);
+        let others = self
+            .tables
+            .iter()
+            .filter(|other| other.file == table.file && !table.source.contains(&other.source));
         Used {
             file: table.file,
             shape: table.shape.clone(),
             columns,
+            has_others_like_it: others.clone().any(|other| other.shape.is_like(&table.shape)),
             others: others.map(|other| other.shape.name.clone()).collect(),
         }
     }

@@ -2,6 +2,7 @@
 //! of the file, so that only the first query pays for reading it. Sums are exact in decimals.
 
 mod cache;
+mod choose;
 mod database;
 mod exact;
 mod filter;
@@ -77,6 +78,8 @@ pub struct Used {
     pub columns: Vec<String>,
     /// The file's tables that were not read.
     pub others: Vec<String>,
+    /// Some of those have the same columns.
+    pub has_others_like_it: bool,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

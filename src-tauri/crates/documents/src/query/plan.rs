@@ -2,15 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::database::{Database, Stored};
-use super::view::{self, Field, bare};
-use super::{Answer, Query, Show, Working, filter, join, quoted};
+use super::database::Database;
+use super::view::{self, Field};
+use super::{Answer, Query, Show, Working, choose, filter, join, quoted};
 use crate::table::Holds;
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Plan {
+    /// A name, several parted by commas, or `all`.
     pub sheet: Option<String>,
     pub operation: Operation,
     pub column: Option<String>,
@@ -40,12 +41,13 @@ pub enum Operation {
 }
 
 pub fn run(database: &Database, plan: &Plan, query: &Query) -> Result<Answer> {
-    let main = table(database, 0, plan.sheet.as_deref())?;
+    let main = &choose::table(database, 0, plan.sheet.as_deref())?;
     let (mut fields, mut from, mut working) =
         (main.fields("a"), format!("{} AS a", main.source), Working::default());
     let other = (query.files.len() > 1 || plan.join_sheet.is_some())
-        .then(|| table(database, query.files.len() - 1, plan.join_sheet.as_deref()));
+        .then(|| choose::table(database, query.files.len() - 1, plan.join_sheet.as_deref()));
     let other = other.transpose()?;
+    let other = other.as_ref();
     if let Some(other) = other {
         let (clause, joined) = join::join(database, main, other, plan.on.as_deref())?;
         (from, working.join) = (from + &clause, Some(joined));
@@ -130,16 +132,6 @@ pub fn run(database: &Database, plan: &Plan, query: &Query) -> Result<Answer> {
         answer.tables.push(database.used(table, columns.collect()));
     }
     Ok(Answer { working: Some(working), ..answer })
-}
-
-fn table<'a>(database: &'a Database, file: usize, sheet: Option<&str>) -> Result<&'a Stored> {
-    let tables: Vec<&Stored> = database.tables.iter().filter(|table| table.file == file).collect();
-    // A file with one table has nothing else that could be meant.
-    let Some(sheet) = sheet.filter(|_| tables.len() > 1) else { return Ok(tables[0]) };
-    tables.iter().copied().find(|table| bare(&table.shape.name) == bare(sheet)).ok_or_else(|| {
-        let names: Vec<&str> = tables.iter().map(|table| table.shape.name.as_str()).collect();
-        Error::Unfit(format!("There is no sheet “{sheet}”. The sheets are: {}.", names.join(", ")))
-    })
 }
 
 /// The column to compute on. Where only one holds figures, it need not be named.

@@ -11,10 +11,10 @@ use super::header::{Head, SAMPLE};
 use super::number::{self, Decimal, is_placeholder};
 use crate::sheet::{Cell, Row};
 
-const SCALES: &str = "[十百千]?[万亿]?[美欧港日]?元|[万亿]|thousands?|millions?|billions?";
+const SCALES: &str = r"[十百千]?[万亿]?[美欧港日]?元|[万亿]|thousands?|millions?|billions?|\b(?:USD|EUR|CNY|RMB|GBP|HKD|JPY)\b(?: ?(?:thousands?|millions?|'000))?";
 static UNIT_IN_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
-        r"[(（\[/] *(?:单位[:：])?([^()（）]*?(?:{SCALES}|%|[$€£¥]|USD|EUR|CNY|RMB|GBP|'000)[^()（）\]]*?) *[)）\]]?$"
+        r"[(（\[/] *(?:单位[:：])?([^()（）]*?(?:{SCALES}|%|[$€£¥]|'000)[^()（）\]]*?) *[)）\]]?$"
     ))
 });
 static UNIT_IN_TITLE: LazyLock<Regex> = LazyLock::new(|| {

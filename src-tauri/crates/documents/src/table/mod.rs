@@ -44,6 +44,14 @@ pub enum Reason {
     Note,
 }
 
+impl Shape {
+    /// Whether the rows of the two could stand in one table.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let traits = |column: &Column| (column.name.to_lowercase(), column.holds, column.unit.clone());
+        self.columns.iter().map(traits).eq(other.columns.iter().map(traits))
+    }
+}
+
 pub struct Table {
     pub shape: Shape,
     /// The place in a row of each column.

@@ -79,11 +79,11 @@ struct Sums {
 
 impl Usual {
     fn of(rows: &[Row]) -> Self {
-        let is_labelled = |row: &Row| row.filled().any(|(_, cell)| HAS_LABEL.is_match(&cell.shown()));
-        let mut sample: Vec<&Row> = rows.iter().take(SAMPLE).collect();
-        if !sample.iter().all(|row| is_labelled(row)) {
-            sample.retain(|row| !is_labelled(row));
-        }
+        let fullest = rows.iter().take(SAMPLE).map(|row| row.filled().count()).max().unwrap_or(0);
+        let may_be_total = |row: &Row| {
+            row.filled().count() < fullest && row.filled().any(|(_, cell)| HAS_LABEL.is_match(&cell.shown()))
+        };
+        let sample: Vec<&Row> = rows.iter().take(SAMPLE).filter(|row| !may_be_total(row)).collect();
         let count =
             |place: usize, is: fn(&Cell) -> bool| sample.iter().filter(|row| is(row.cell(place))).count();
         let places = 0..sample.iter().map(|row| row.cells.len()).max().unwrap_or(0);

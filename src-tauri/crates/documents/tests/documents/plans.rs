@@ -103,6 +103,34 @@ fn a_join_finds_its_key_and_neither_loses_nor_doubles_a_row() {
     assert!(advice(folder.plan(json!({"operation": "count", "on": "Buyer = Code"}))).contains("count twice"));
 }
 
+#[test]
+fn sheets_with_the_same_columns_can_be_taken_together() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for (name, heading, cost) in [("Jan", "Cost", 1), ("Feb", "Cost", 2), ("Plan", "Limit", 40)] {
+        let sheet = workbook.add_worksheet().set_name(name).unwrap();
+        sheet
+            .write_row(0, 0, ["Item", heading])
+            .unwrap()
+            .write_column(1, 0, ["pen", "Total"])
+            .unwrap()
+            .write_column(1, 1, [cost; 2])
+            .unwrap();
+    }
+    let folder = Folder::with("a.xlsx", workbook.save_to_buffer().unwrap());
+    assert!(folder.plan(json!({"operation": "sum"})).unwrap().tables[0].has_others_like_it);
+    let all = folder.plan(json!({"operation": "sum", "sheet": "all", "filter": "item = pen"})).unwrap();
+    assert_eq!(
+        (&all.tables[0].others[..], all.tables[0].shape.left_out.len()),
+        (&["Plan".to_owned()][..], 2)
+    );
+    assert_eq!(cells(Ok(all)), "3");
+    assert_eq!(
+        cells(folder.plan(json!({"operation": "sum", "sheet": "jan, feb", "group_by": "sheet"}))),
+        "Feb,2;Jan,1"
+    );
+    assert!(advice(folder.plan(json!({"sheet": "Jan, Plan"}))).contains("same columns"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

@@ -48,6 +48,14 @@ pub fn report(answer: Answer, ask: &Ask, files: &[Place], room: usize) -> Output
     };
     let text =
         format!("{result}\n[{}.]", lines.iter().map(|line| line.en.as_str()).collect::<Vec<_>>().join(". "));
+    let is_one_of_several =
+        matches!(ask, Ask::Plan(plan) if plan.sheet.is_none()) && answer.tables[0].has_others_like_it;
+    let text = text
+        + if is_one_of_several {
+            "\n[This is one sheet. For every sheet like it, use sheet \"all\".]"
+        } else {
+            ""
+        };
     let computed = match ask {
         Ask::Sql(sql) => sql.clone(),
         _ if answer.columns.len() == 1 => result,
