@@ -1,11 +1,13 @@
 // Drives the real window through WebKitWebDriver, on a screen of its own.
 
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 
-import { built } from '../setup/shell.js'
+import { built, root } from '../setup/shell.js'
 import { freePort, until } from './pc.js'
 
+/** The one that has GTK's bindings. */
+const SYSTEM_PYTHON = '/usr/bin/python3'
 export const ENTER = '\uE007'
 
 /** `send` finds `data-test="send"`, and `turn[data-status=done] answer` finds one inside another. */
@@ -77,6 +79,25 @@ export class Window {
 
   gone(names) {
     return until(`${names} is gone`, async () => (await this.texts(names)).length === 0)
+  }
+
+  /** Drags files in from another program, with the pointer. */
+  async drop(...files) {
+    await this.see('composer')
+    await this.pc.start([SYSTEM_PYTHON, path.join(root, 'scripts/driver/drag.py'), ...files]).firstLine()
+    const steps = [20, 30, 60, 300, 500, 520].flatMap((place) => ['mousemove', `${place}`, `${place}`, 'sleep', '0.15'])
+    await this.pc.start(['xdotool', 'mousemove', '15', '15', 'mousedown', '1', ...steps]).exited
+    await this.see('drop-zone')
+    await this.pc.start(['xdotool', 'mouseup', '1']).exited
+    await until('they are attached', async () => (await this.texts('attachment')).length === files.length)
+  }
+
+  /** Answers the system's dialog for saving a file. Without a window manager, keys go where the pointer is. */
+  async saveAs(file) {
+    const dialog = await this.pc.start(['xdotool', 'search', '--sync', '--onlyvisible', '--name', '^Save']).firstLine()
+    const keys = ['mousemove', '--window', dialog, '200', '30', 'sleep', '1', 'key', 'ctrl+a', 'type', '--args', '1', file, 'sleep', '0.5', 'key', 'Return']
+    await this.pc.start(['xdotool', ...keys]).exited
+    await until(`${file} is saved`, () => existsSync(file))
   }
 
   /** Saves a picture in `screenshots`, beside the built programs. */

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict'
+import { readdirSync } from 'node:fs'
 import { test } from 'node:test'
 
 import { Pc, until } from '../driver/pc.js'
 import { Window } from '../driver/window.js'
 import { root } from '../setup/shell.js'
+import { makeFreight, makeReview } from './samples.js'
 
-const MINUTES = 300
+const PATIENCE = 600
 const figures = (text) => text.replace(/(?<=\d)[, ](?=\d{3})/g, '')
 
 test('a real model, in the Ollama that Deskhand runs', async (t) => {
@@ -15,6 +17,8 @@ test('a real model, in the Ollama that Deskhand runs', async (t) => {
     t.diagnostic(`${text.slice(0, 60)} → ${report.tool_calls.map((call) => call.name)} → ${report.answer}`)
     return report
   }
+
+  let again
 
   await t.test('is imported from a file, with a template that has tools', async () => {
     assert.equal((await pc.json(['ask', 'Hello', '--json'])).error.code, 'no_model')
@@ -27,21 +31,51 @@ test('a real model, in the Ollama that Deskhand runs', async (t) => {
     const window = await Window.open(pc)
     await window.click('new-chat')
     await window.say('What is 7319 * 482?')
-    await window.see('phase[data-phase=reading]', /^/, MINUTES)
+    await window.see('phase[data-phase=reading]', /^/, PATIENCE)
     await window.shot('real-reading')
-    await window.see('turn[data-status=running] answer', /\w/, MINUTES)
-    assert.match(figures(await window.see('turn[data-status=done] answer', /\d/, MINUTES)), /3527758/)
+    await window.see('turn[data-status=running] answer', /\w/, PATIENCE)
+    assert.match(figures(await window.see('turn[data-status=done] answer', /\d/, PATIENCE)), /3527758/)
     await window.shot('real-answer')
     assert.equal(pc.processes(/ollama (serve|runner)|llama-server/).length, 2)
     await window.kill()
     await until('Ollama and its runner are gone', () => pc.processes(/llama/).length === 0)
 
-    const again = await Window.open(pc)
+    again = await Window.open(pc)
     await again.click('nav-monitor')
     await again.see('call-row[data-tool=calculate][data-status=done]', /3527758/)
     await again.click('call-toggle')
     await again.click('jump')
     assert.match(figures(await again.see('answer', /\d/)), /3527758/)
+  })
+
+  await t.test('summarises a dropped PDF, totals a dropped workbook, and drafts an email that is undone', async () => {
+    const [review, freight] = [makeReview(pc), await makeFreight(pc)]
+    await again.click('new-chat')
+    await again.drop(review, freight)
+    const turn = async (text, number) => {
+      await again.say(text)
+      await until('it has answered', async () => (await again.texts('turn[data-status=done]')).length === number, PATIENCE)
+      const answer = (await again.texts('answer')).at(-1)
+      t.diagnostic(`${text} → ${await again.texts('tool-label')} → ${answer}`)
+      return answer
+    }
+    const summary = await turn('Summarise the PDF.', 1)
+    await again.shot('real-summary')
+    assert.match(summary, /forklift/i)
+    assert.match(summary, /(p\.|page) ?3/i)
+    assert.deepEqual((await again.texts('source')).map((source) => /p\. \d/.exec(source)?.[0]), ['p. 1', 'p. 2', 'p. 3'])
+
+    assert.match(figures(await turn('How much did we pay Kestrel in total?', 2)), /7494\.95/)
+    await again.see('working', /Carrier = .?Kestrel[^]*Rows used: 100[^]*total/)
+    await again.shot('real-figure')
+
+    await turn('Draft an email to jo@example.com with that figure.', 3)
+    const drafts = () => readdirSync(pc.path('work')).filter((name) => name.endsWith('.eml'))
+    assert.match(figures(pc.read(`work/${drafts()[0]}`)), /jo@example\.com[^]*7494\.95/)
+    await again.shot('real-draft')
+    await again.click('saved-undo')
+    await again.see('saved[data-undone=true]')
+    assert.deepEqual(drafts(), [])
   })
 
   // The window stays open, so the commands below borrow its Ollama.

@@ -8,6 +8,7 @@ import { attempt, find, output, root, run, stop } from './shell.js'
 /** Each Debian package, with a test of whether it or its like is there. */
 const library = (/** @type {string} */ name) => () => attempt(['pkg-config', '--exists', name], { stdio: 'ignore' })
 const program = (/** @type {string} */ name) => () => Boolean(find(name))
+const gtkInPython = () => attempt(['/usr/bin/python3', '-c', 'import gi; gi.require_version("Gtk", "3.0")'], { stdio: 'ignore' })
 const FOR_BUILDING = {
   'build-essential': program('cc'),
   'pkg-config': program('pkg-config'),
@@ -23,6 +24,8 @@ const FOR_TESTING = {
   xdotool: program('xdotool'),
   dbus: program('dbus-monitor'),
   python3: program('python3'),
+  'python3-gi': gtkInPython,
+  'gir1.2-gtk-3.0': gtkInPython,
   openssl: program('openssl'),
 }
 

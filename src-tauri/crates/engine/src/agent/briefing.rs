@@ -1,8 +1,7 @@
 //! Tells the model what the attached files are, so that its first call can be the right one.
 
-use deskhand_documents::query::{Ask, Query, Show};
 use deskhand_documents::read::Position;
-use deskhand_protocol::{Code, Fault, Message};
+use deskhand_protocol::{Fault, Message};
 
 use crate::documents::{Reader, wording, working};
 use crate::engine::Core;
@@ -10,8 +9,6 @@ use crate::reach::Place;
 use crate::{Result, tokens};
 
 const TOKENS_A_FILE: usize = 500;
-const TABLES: [&str; 11] =
-    ["xlsx", "xlsm", "xlsb", "xls", "et", "ods", "csv", "tsv", "db", "sqlite", "sqlite3"];
 
 /// Stores a line about each attachment with its message, and gives what the user should know of them.
 pub async fn brief(core: &Core, message: &Message) -> Result<Vec<Fault>> {
@@ -27,7 +24,7 @@ pub async fn brief(core: &Core, message: &Message) -> Result<Vec<Fault>> {
             fault.message.en
         });
         briefing += &format!(
-            "\n[Attached {}: {}]",
+            "\n[Attached file: \"{}\" ({})]",
             file.shown,
             tokens::shorten(&about, TOKENS_A_FILE).unwrap_or(about)
         );
@@ -36,20 +33,8 @@ pub async fn brief(core: &Core, message: &Message) -> Result<Vec<Fault>> {
 }
 
 async fn describe(core: &Core, file: &Place, notices: &mut Vec<Fault>) -> Result<String> {
-    if TABLES.contains(&&*file.extension()) {
-        let (files, cache) = (vec![file.real.clone()], core.config.tables_folder());
-        let query = Query { files, cache, ask: Ask::Describe, show: Show::Result, offset: 0, limit: 0 };
-        match Reader::new(&core.config).query(query, &file.shown).await {
-            Err(fault) if fault.code == Code::Unfit => {}
-            answer => {
-                return Ok(answer?
-                    .tables
-                    .iter()
-                    .map(|used| working::outline(&used.shape))
-                    .collect::<Vec<_>>()
-                    .join("\n"));
-            }
-        }
+    if let Some(tables) = Reader::new(&core.config).tables(file).await? {
+        return Ok(tables.iter().map(working::outline).collect::<Vec<_>>().join("\n"));
     }
     let opened = core.recent.open(file, &core.config).await?;
     notices.extend(wording::notices(&file.shown, &opened));

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use deskhand_documents::job::{ARGUMENT, Job};
-use deskhand_documents::query::{Answer, Query};
+use deskhand_documents::query::{Answer, Ask, Query, Show};
+use deskhand_documents::table::Shape;
 use deskhand_documents::{Error, Opened};
-use deskhand_protocol::Fault;
+use deskhand_protocol::{Code, Fault};
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
@@ -20,6 +21,9 @@ use super::wording;
 use crate::process::{self, Child, Tail};
 use crate::reach::Place;
 use crate::{Config, Result, disk};
+
+const TABLES: [&str; 11] =
+    ["xlsx", "xlsm", "xlsb", "xls", "et", "ods", "csv", "tsv", "db", "sqlite", "sqlite3"];
 
 /// Starts its child at the first job, and keeps it for the next. Dropping either ends the child.
 pub struct Reader<'a> {
@@ -35,6 +39,19 @@ impl<'a> Reader<'a> {
 
     pub async fn open(&mut self, file: &Place) -> Result<Opened> {
         self.run(Job::Open(file.real.clone()), &file.shown).await
+    }
+
+    /// Gives nothing for a file that is not a spreadsheet or a database.
+    pub async fn tables(&mut self, file: &Place) -> Result<Option<Vec<Shape>>> {
+        if !TABLES.contains(&&*file.extension()) {
+            return Ok(None);
+        }
+        let (files, cache) = (vec![file.real.clone()], self.config.tables_folder());
+        let query = Query { files, cache, ask: Ask::Describe, show: Show::Result, offset: 0, limit: 0 };
+        match self.query(query, &file.shown).await {
+            Err(fault) if fault.code == Code::Unfit => Ok(None),
+            answer => Ok(Some(answer?.tables.into_iter().map(|used| used.shape).collect())),
+        }
     }
 
     /// `shown` names the files in a fault.

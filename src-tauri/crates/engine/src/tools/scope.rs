@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use deskhand_documents::Opened;
 use deskhand_protocol::{Event, Progress, ToolCall, Turn};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
@@ -32,10 +31,9 @@ impl Scope {
         self.core.reach(self.turn.as_ref().map(|turn| &*turn.session_id)).await
     }
 
-    pub async fn open(&self, written: &str) -> Result<(Place, Arc<Opened>)> {
+    pub async fn find(&self, written: &str) -> Result<Place> {
         let (reach, written) = (self.reach().await?, written.to_owned());
-        let file = disk::blocking(move || reach.find(&written)).await?;
-        Ok((file.clone(), self.core.recent.open(&file, &self.core.config).await?))
+        disk::blocking(move || reach.find(&written)).await
     }
 
     /// Works out a change to a file, off the threads that stream answers.

@@ -78,9 +78,22 @@ async fn a_summary_covers_every_page_in_parts_with_progress() {
 }
 
 #[tokio::test]
+async fn a_short_document_or_a_table_is_summarised_without_asking_the_model() {
+    let desk = Desk::new().await;
+    put(desk.work("short.pdf"), pdf(&["One", "Two"]));
+    put(desk.work("long.csv"), format!("Team,Cost\n{}", "A,1\n".repeat(9000)));
+    for (path, part) in
+        [("short.pdf", "[Page 2]\nTwo"), ("long.csv", "9000 rows, columns: Team (A); Cost (1)")]
+    {
+        assert!(desk.call("summarise_file", json!({"path": path})).await.result.unwrap().contains(part));
+    }
+    assert!(desk.model.requests("chat").is_empty());
+}
+
+#[tokio::test]
 async fn stop_ends_a_summary_and_its_request() {
     let mut desk = Desk::new().await;
-    put(desk.work("long.pdf"), long_report(3));
+    put(desk.work("long.pdf"), long_report(10));
     desk.model.reply([call("summarise_file", json!({"path": "long.pdf"}))]).reply([Step::Gate]);
     let turn = desk.send(None, "Summarise it").await;
     until("a part is asked for", || desk.model.requests("chat").len() == 2).await;

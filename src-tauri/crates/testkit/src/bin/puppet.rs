@@ -5,11 +5,12 @@
 //!   `puppet.json`, and writes its environment to `puppet.env`.
 //! - `puppet mcp [MANNER]` is an MCP server.
 //! - It serves document jobs, as Deskhand's own programs do.
+//! - `puppet pdf FILE PAGE...` writes a PDF.
 //! - `puppet skill` is a skill's command, which prints a line and returns its input.
 
 use std::{env, fs, future, io};
 
-use deskhand_testkit::{ScriptedModel, mcp, show_life, start_grandchild};
+use deskhand_testkit::{ScriptedModel, mcp, pdf, show_life, start_grandchild};
 
 fn main() {
     // Under these names it is a parser that crashes or never ends.
@@ -19,6 +20,14 @@ fn main() {
         _ => {}
     }
     deskhand_documents::job::serve_if_asked();
+    if env::args().nth(1).is_some_and(|role| role == "pdf") {
+        let pages: Vec<String> = env::args().skip(3).collect();
+        return fs::write(
+            env::args().nth(2).unwrap(),
+            pdf(&pages.iter().map(String::as_str).collect::<Vec<_>>()),
+        )
+        .unwrap();
+    }
     play();
 }
 

@@ -37,7 +37,8 @@ pub fn tool() -> BuiltIn {
 }
 
 async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
-    let (file, opened) = scope.open(argument(&arguments, "path")).await?;
+    let file = scope.find(argument(&arguments, "path")).await?;
+    let opened = scope.core.recent.open(&file, &scope.core.config).await?;
     let parts = &opened.document.parts;
     let chosen = given(&arguments, "page")
         .filter(|_| parts.len() > 1)

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use crate::agent::aside;
 use crate::documents::wording::{self, counted};
+use crate::documents::{Reader, working};
 use crate::tools::built_in::{BuiltIn, Does, argument, path, schema};
 use crate::tools::{Output, Scope};
 use crate::{Result, tokens};
@@ -16,8 +17,9 @@ use crate::{Result, tokens};
 const INSTRUCTIONS: &str = "Summarise the text in one or two sentences, in the text's own language. \
     Keep its key figures, names and dates. Write only the summary.";
 const SUMMARY_TOKENS: usize = 160;
-/// A short document is summarised page by page, and a longer one in about this many stretches,
-/// or more if the context is too small for that.
+/// Up to this, the text itself is given: the model then reads it once, and keeps its cache of the chat.
+const SHORT_TOKENS: usize = 1500;
+/// A longer document is summarised in about this many stretches, or more if the context is small.
 const STRETCHES: usize = 8;
 /// A CPU needs two hours for this.
 const MOST_TOKENS: usize = 300_000;
@@ -44,16 +46,35 @@ struct Stretch {
 }
 
 async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
-    let (file, opened) = scope.open(argument(&arguments, "path")).await?;
+    let file = scope.find(argument(&arguments, "path")).await?;
+    // A model that is shown rows makes up their totals, so a table is only described.
+    if let Some(tables) = Reader::new(&scope.core.config).tables(&file).await? {
+        let outlines: String =
+            tables.iter().map(|shape| format!("{}\n{}\n", shape.title, working::outline(shape))).collect();
+        let size = counted(tables.iter().map(|shape| shape.rows).sum::<u64>(), "row", "行");
+        let text = format!(
+            "{}[The values in brackets are examples. For figures, use query_table.]",
+            outlines.trim_start()
+        );
+        return Ok(Output {
+            sources: vec![wording::source(&file, size.clone(), 0)],
+            ..Output::new(text, size)
+        });
+    }
+    let opened = scope.core.recent.open(&file, &scope.core.config).await?;
     let parts = &opened.document.parts;
     let size: usize = parts.iter().map(|part| tokens::estimate(&part.text)).sum();
     if size > MOST_TOKENS {
         return Err(Fault::unfit(&file.shown)
             .because("It is too long to summarise whole. Search it, query it, or read some pages."));
     }
-    // Text without positions that fits is best given as it is: the model then reads it only once.
-    if size == 0 || (parts.len() == 1 && size + super::read::NOTE_TOKENS < scope.room) {
-        return super::read::extract(&file, &opened, 0..parts.len(), 1, scope.room);
+    if size + super::read::NOTE_TOKENS + 10 * parts.len() <= scope.room.min(SHORT_TOKENS) {
+        let mut output = super::read::extract(&file, &opened, 0..parts.len(), 1, scope.room)?;
+        output.text.extend(parts.first().filter(|_| parts.len() > 1).map(|first| {
+            let example = wording::span(&first.position, &first.position).en;
+            format!("[Now summarise this for the user as a list. End each line with where it is from, like ({example}).]")
+        }));
+        return Ok(output);
     }
     let (_, model) = scope.core.servers.chat_model().await?;
     let largest = (model.context / 2).min(3000);
