@@ -1,5 +1,5 @@
 // `npm start`: installs what is missing, builds Deskhand and opens its window.
-// `npm start -- --debug` builds sooner, and runs more slowly.
+// `npm start -- --release` takes about three times as long to build, and reads large files far faster.
 
 import { existsSync, symlinkSync } from 'node:fs'
 import path from 'node:path'
@@ -8,7 +8,7 @@ import { installOllama, runtime } from './setup/ollama.js'
 import { built, run } from './setup/shell.js'
 import { installTools } from './setup/tools.js'
 
-const profile = process.argv.includes('--debug') ? 'debug' : 'release'
+const profile = process.argv.includes('--release') ? 'release' : 'debug'
 
 installTools({ testing: false })
 if (!process.env.DESKHAND_SERVER && !installOllama()) {
