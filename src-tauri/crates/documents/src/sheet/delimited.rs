@@ -13,6 +13,10 @@ const DELIMITERS: [u8; 4] = *b",|;\t";
 pub fn read(text: &str) -> Result<Sheet> {
     // Old systems end a file with Ctrl+Z, and Excel lets its first line name the delimiter.
     let text = text.trim_end_matches('\u{1a}');
+    // A table copied from a chat comes with its fence.
+    let fenced =
+        text.trim().strip_prefix("```").and_then(|rest| Some(rest.strip_suffix("```")?.split_once('\n')?.1));
+    let text = fenced.unwrap_or(text);
     let (text, delimiter) = match text.strip_prefix("sep=").map(str::as_bytes) {
         Some([delimiter, b'\r' | b'\n', ..]) => (&text[5..], *delimiter),
         _ => (text, DELIMITERS.into_iter().max_by_key(|delimiter| fitness(text, *delimiter)).unwrap_or(b',')),

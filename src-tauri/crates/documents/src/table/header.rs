@@ -44,7 +44,18 @@ pub fn find(rows: &[Row], merges: &[Merge]) -> Head {
     {
         span.end += 1;
     }
+    span.end += usize::from(rows.get(span.end).is_some_and(|next| is_units(next, &rows[span.end + 1..])));
     head(rows, span, merges)
+}
+
+/// A row that has words only over columns of figures, such as `kg` and `(万元)`, and no label.
+fn is_units(row: &Row, rest: &[Row]) -> bool {
+    let is_over_figures = |place: usize| rest.iter().take(5).all(|next| is_figure(next.cell(place)));
+    let is_unit = |(place, cell): (usize, &Cell)| match cell {
+        Cell::Text(text) if super::number::is_placeholder(text) => None,
+        _ => Some(is_words(cell) && (is_over_figures(place) || cell.shown().starts_with(['(', '（', '[']))),
+    };
+    !rest.is_empty() && row.filled().filter_map(is_unit).reduce(|all, one| all && one) == Some(true)
 }
 
 fn is_caption(text: &str) -> bool {

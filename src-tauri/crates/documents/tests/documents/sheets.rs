@@ -138,6 +138,8 @@ fn other_layouts_are_told_apart() {
         ("Name,Note,Town\nAnn,,Ely\nBob,new,Rye\n", "Name|Note|Town", "Ann,,Ely;Bob,new,Rye"),
         ("Shop,Q1,,Q2,\n,In,Out,In,Out\nA,1,2,3,4\n", "Shop|Q1 In|Q1 Out|Q2 In|Q2 Out", "A,1,2,3,4"),
         ("Item,Cost\nPen,2\n\nStaff\nName,Age\nAnn,30\n", "Item|Cost", "Pen,2"),
+        ("Item,Mass\n,(kg)\nPen,2\n", "Item|Mass (kg)", "Pen,2"),
+        ("```csv\nItem,Cost\nPen,2\n```\n", "Item|Cost", "Pen,2"),
         ("Name\nAnn\nBob\n", "Name", "Ann;Bob"),
         ("a,A,\n1,2,3\n", "a|A_2|column_3", "1,2,3"),
     ] {

@@ -24,7 +24,7 @@ pub async fn brief(core: &Core, message: &Message) -> Result<Vec<Fault>> {
             fault.message.en
         });
         briefing += &format!(
-            "\n[Attached file: \"{}\" ({})]",
+            "[Attached file: \"{}\" ({})]\n",
             file.shown,
             tokens::shorten(&about, TOKENS_A_FILE).unwrap_or(about)
         );

@@ -180,7 +180,7 @@ fn exchanges(chat: Chat) -> Vec<Vec<Entry>> {
                 unanswered.into_iter().for_each(|last| {
                     last.push(Entry::Assistant { content: UNANSWERED.into(), calls: Vec::new() })
                 });
-                exchanges.push(vec![Entry::User(message.content + &message.briefing)]);
+                exchanges.push(vec![Entry::User(message.briefing + &message.content)]);
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod briefing;
 mod context;
+mod recover;
 mod reply;
 mod turn;
 mod warm;

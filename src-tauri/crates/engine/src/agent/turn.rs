@@ -7,6 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::briefing::brief;
 use super::context::Context;
+use super::recover::mend;
 use super::reply::{Asking, Written};
 use crate::Result;
 use crate::engine::Core;
@@ -37,8 +38,13 @@ impl Run {
         let (history, notes) = (core.store.history(&self.turn.session_id).await?, core.store.notes().await?);
         let mut context = Context::new(model, toolbox.specs(), &notes, Some(history));
 
+        let mut made = Vec::new();
         for _ in 0..core.config.limits.steps {
-            let (written, outcome) = self.asking().reply(&mut context).await;
+            let (mut written, outcome) = self.asking().reply(&mut context).await;
+            if outcome.is_ok() && context.model.uses_tools {
+                mend(&mut written, &request.content, &made, &toolbox);
+            }
+            made.extend(written.calls.iter().cloned());
             self.notify(context.notices());
             let message = self.keep(&written).await?;
             outcome?;

@@ -93,11 +93,18 @@ pub fn schema(properties: Value, required: &[&str]) -> Value {
         other => (name.clone(), other.clone()),
     };
     let properties: Map<String, Value> = properties.as_object().into_iter().flatten().map(full).collect();
-    // An argument that the model made up would otherwise be ignored, and the result misread.
-    let mut schema = json!({"type": "object", "properties": properties, "additionalProperties": false});
+    let mut schema = json!({"type": "object", "properties": properties});
     if !required.is_empty() {
         schema["required"] = required.into();
     }
+    schema
+}
+
+/// Also refuses an argument that the model made up. That is for tools which compute or change
+/// something, where ignoring it would give another result than was meant.
+pub fn strict_schema(properties: Value, required: &[&str]) -> Value {
+    let mut schema = schema(properties, required);
+    schema["additionalProperties"] = false.into();
     schema
 }
 

@@ -4,7 +4,7 @@ use deskhand_protocol::{Fault, Question, text};
 use futures_util::FutureExt;
 use serde_json::json;
 
-use super::built_in::{BuiltIn, Does, argument, schema};
+use super::built_in::{BuiltIn, Does, argument, strict_schema};
 use super::{Output, Scope, Step, excerpt};
 use crate::{Result, disk, process};
 
@@ -19,7 +19,7 @@ pub fn tool() -> BuiltIn {
         } else {
             "Run a shell command in the work folder."
         },
-        schema: schema(json!({"command": ""}), &["command"]),
+        schema: strict_schema(json!({"command": ""}), &["command"]),
         label: |arguments| {
             let command = excerpt(argument(arguments, "command"));
             text!("Running {command}", "运行 {command}")

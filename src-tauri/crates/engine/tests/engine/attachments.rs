@@ -16,7 +16,7 @@ async fn an_attachment_is_described_and_reachable_in_its_own_chat_alone() {
     desk.rpc("send", json!({"text": "Look", "attachments": [report, costs, broken]})).await;
     let turn = desk.finished().await;
     let told = desk.told().remove(0);
-    assert!(told.starts_with("Look\n[Attached file: \"report.pdf\" (2 pages)]\n[Attached file: \"costs.csv\" (2 rows, columns: Team (A, B); Cost (1))]"), "{told}");
+    assert!(told.starts_with("[Attached file: \"report.pdf\" (2 pages)]\n[Attached file: \"costs.csv\" (2 rows, columns: Team (A, B); Cost (1))]"), "{told}");
     assert_eq!(notices(&turn), [Code::Damaged]);
 
     let reads = [json!({"path": "report.pdf"}), json!({"path": report}), json!({"path": beside})]

@@ -85,7 +85,13 @@ async fn a_short_document_or_a_table_is_summarised_without_asking_the_model() {
     for (path, part) in
         [("short.pdf", "[Page 2]\nTwo"), ("long.csv", "9000 rows, columns: Team (A); Cost (1)")]
     {
-        assert!(desk.call("summarise_file", json!({"path": path})).await.result.unwrap().contains(part));
+        assert!(
+            desk.call("summarise_file", json!({"path": path, "sheet": "made up"}))
+                .await
+                .result
+                .unwrap()
+                .contains(part)
+        );
     }
     assert!(desk.model.requests("chat").is_empty());
 }

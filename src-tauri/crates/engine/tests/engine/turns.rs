@@ -167,3 +167,36 @@ async fn a_model_without_tools_is_offered_none_and_the_user_is_told() {
     assert_eq!((turn.status, notices(&turn)), (TurnStatus::Done, vec![Code::ModelLacksTools]));
     assert!(desk.sent().get("tools").is_none());
 }
+
+#[tokio::test]
+async fn a_reading_call_written_as_text_runs_but_an_example_or_a_write_does_not() {
+    let mut desk = Desk::new().await;
+    for (request, reply, runs) in [
+        ("Six sevens?", r#"Use calculate with: {"expression": "6*7"}"#, true),
+        (
+            "Six sevens?",
+            "```json\n{\"name\": \"calculate\", \"arguments\": {\"expression\": \"6*7\"}}\n```",
+            true,
+        ),
+        ("Show me a call of calculate", r#"calculate takes {"expression": "6*7"}"#, false),
+        ("Save it", r#"{"name": "write_file", "arguments": {"path": "a.txt", "content": ""}}"#, false),
+        ("Some JSON", r#"I used list_files. Here: {"a": 1}"#, false),
+    ] {
+        desk.model.reply([say(reply)]);
+        let turn = desk.ask(request).await;
+        let results: Vec<_> =
+            desk.trace(&turn).await.tool_calls.into_iter().filter_map(|call| call.result).collect();
+        assert_eq!(results, if runs { vec!["42"] } else { vec![] }, "{reply}");
+    }
+}
+
+#[tokio::test]
+async fn an_answer_that_follows_a_repeated_call_is_the_answer() {
+    let mut desk = Desk::new().await;
+    let sum = call("calculate", json!({"expression": "6*7"}));
+    desk.model
+        .reply([sum.clone(), Step::Hold("</tool_call>A guess".into())])
+        .reply([sum, Step::Hold("</tool_call>\nIt is 42.".into())]);
+    let turn = desk.ask("Six sevens?").await;
+    assert_eq!((desk.answer(&turn).await, desk.trace(&turn).await.tool_calls.len()), ("It is 42.".into(), 1));
+}

@@ -8,7 +8,7 @@ use deskhand_protocol::{Fault, Source, Text, text};
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 
-use super::built_in::{BuiltIn, Does, argument, schema};
+use super::built_in::{BuiltIn, Does, argument, strict_schema};
 use super::{Output, excerpt};
 use crate::{Result, disk};
 
@@ -20,7 +20,7 @@ pub fn tool() -> BuiltIn {
         name: "calculate",
         title: text!("Calculator", "计算器"),
         description: "Exact arithmetic. Use it for every calculation.",
-        schema: schema(json!({"expression": "Such as (12.5 + 3) * 4"}), &["expression"]),
+        schema: strict_schema(json!({"expression": "Such as (12.5 + 3) * 4"}), &["expression"]),
         label: |arguments| {
             let expression = excerpt(argument(arguments, "expression"));
             text!("Calculating {expression}", "计算 {expression}")

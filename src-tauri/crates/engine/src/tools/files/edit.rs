@@ -11,14 +11,14 @@ use crate::Result;
 use crate::documents::wording;
 use crate::reach::Reach;
 use crate::tools::Step;
-use crate::tools::built_in::{BuiltIn, Does, argument, given, pairs, path, schema};
+use crate::tools::built_in::{BuiltIn, Does, argument, given, pairs, path, strict_schema};
 
 pub fn tool() -> BuiltIn {
     BuiltIn {
         name: "edit_file",
         title: deskhand_protocol::text!("Change a file", "修改文件"),
         description: "Add to or change a text file or workbook.",
-        schema: schema(
+        schema: strict_schema(
             json!({"path": "", "append": "Text, or CSV rows", "find": "", "replace": "", "cells": {"type": "object", "description": "Like B4: 12"}, "sheet": ""}),
             &["path"],
         ),

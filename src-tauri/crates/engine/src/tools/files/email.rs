@@ -8,7 +8,7 @@ use super::save;
 use crate::Result;
 use crate::documents::wording;
 use crate::reach::Reach;
-use crate::tools::built_in::{BuiltIn, Does, argument, schema};
+use crate::tools::built_in::{BuiltIn, Does, argument, strict_schema};
 use crate::tools::{Step, excerpt};
 
 pub fn tool() -> BuiltIn {
@@ -16,7 +16,7 @@ pub fn tool() -> BuiltIn {
         name: "draft_email",
         title: text!("Draft an email", "起草邮件"),
         description: "Save an email draft.",
-        schema: schema(json!({"to": "", "subject": "", "body": ""}), &["subject", "body"]),
+        schema: strict_schema(json!({"to": "", "subject": "", "body": ""}), &["subject", "body"]),
         label: |arguments| {
             let subject = excerpt(argument(arguments, "subject"));
             text!("Drafting “{subject}”", "起草邮件“{subject}”")

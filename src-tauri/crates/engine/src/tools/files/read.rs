@@ -41,6 +41,7 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     let opened = scope.core.recent.open(&file, &scope.core.config).await?;
     let parts = &opened.document.parts;
     let chosen = given(&arguments, "page")
+        .or(given(&arguments, "sheet").filter(|_| opened.detected.kind.is_table()))
         .filter(|_| parts.len() > 1)
         .map_or(Ok(0..parts.len()), |page| choose(parts, &page));
     let chosen = chosen.map_err(|advice| Fault::unfit(&file.shown).because(advice))?;

@@ -52,10 +52,7 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
         let outlines: String =
             tables.iter().map(|shape| format!("{}\n{}\n", shape.title, working::outline(shape))).collect();
         let size = counted(tables.iter().map(|shape| shape.rows).sum::<u64>(), "row", "行");
-        let text = format!(
-            "{}[The values in brackets are examples. For figures, use query_table.]",
-            outlines.trim_start()
-        );
+        let text = format!("{}[The values in brackets are examples.]", outlines.trim_start());
         return Ok(Output {
             sources: vec![wording::source(&file, size.clone(), 0)],
             ..Output::new(text, size)

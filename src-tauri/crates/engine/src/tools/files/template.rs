@@ -10,14 +10,17 @@ use crate::Result;
 use crate::documents::wording;
 use crate::reach::Reach;
 use crate::tools::Step;
-use crate::tools::built_in::{BuiltIn, Does, argument, given, pairs, path, schema};
+use crate::tools::built_in::{BuiltIn, Does, argument, given, pairs, path, strict_schema};
 
 pub fn tool() -> BuiltIn {
     BuiltIn {
         name: "fill_template",
         title: text!("Fill in a template", "填写模板"),
         description: "Fill the placeholders of a Word template.",
-        schema: schema(json!({"path": "", "values": {"type": "object"}, "save_as": ""}), &["path", "values"]),
+        schema: strict_schema(
+            json!({"path": "", "values": {"type": "object"}, "save_as": ""}),
+            &["path", "values"],
+        ),
         label: |arguments| {
             let path = path(arguments);
             text!("Filling in {path}", "填写 {path}")

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::documents::wording;
 use crate::reach::Reach;
 use crate::tools::Step;
-use crate::tools::built_in::{BuiltIn, Does, argument, path, schema};
+use crate::tools::built_in::{BuiltIn, Does, argument, path, strict_schema};
 
 /// Text under one of these names would be a damaged file.
 const BINARY: [&str; 17] = [
@@ -23,7 +23,7 @@ pub fn tool() -> BuiltIn {
         name: "write_file",
         title: text!("Save a file", "保存文件"),
         description: "Save a file: text, .docx from Markdown, or .xlsx from CSV.",
-        schema: schema(json!({"path": "", "content": ""}), &["path", "content"]),
+        schema: strict_schema(json!({"path": "", "content": ""}), &["path", "content"]),
         label: |arguments| {
             let path = path(arguments);
             text!("Saving {path}", "保存 {path}")

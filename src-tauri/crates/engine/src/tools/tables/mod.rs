@@ -8,7 +8,7 @@ use deskhand_protocol::{Fault, text};
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 
-use super::built_in::{BuiltIn, Does, argument, given, path, schema};
+use super::built_in::{BuiltIn, Does, argument, given, path, strict_schema};
 use super::{Output, Scope};
 use crate::documents::Reader;
 use crate::reach::Place;
@@ -22,12 +22,12 @@ pub fn plan_tool() -> BuiltIn {
         name: "query_table",
         title: text!("Compute on a table", "表格计算"),
         description: "Exact figures or rows from a spreadsheet or CSV.",
-        schema: schema(
+        schema: strict_schema(
             json!({
                 "path": "",
                 "operation": {"type": "string", "enum": ["sum", "count", "distinct", "average", "min", "max", "list"]},
                 "column": "",
-                "where": "Like: city = Paris and date >= 2030-01",
+                "where": "Only rows like: city = Paris and date >= 2030-01",
                 "group_by": "",
                 "top": {"type": "integer"},
                 "sheet": "",
@@ -46,7 +46,7 @@ pub fn sql_tool() -> BuiltIn {
         name: "query_sqlite",
         title: text!("Query with SQL", "SQL 查询"),
         description: "Run SELECT on a database, or on a sheet as table data.",
-        schema: schema(
+        schema: strict_schema(
             json!({"path": "", "sql": "", "with": {"type": "array", "items": {"type": "string"}, "description": "More files"}}),
             &["path", "sql"],
         ),
@@ -60,7 +60,11 @@ fn label(arguments: &Value) -> deskhand_protocol::Text {
     text!("Computing on {path}", "计算 {path}")
 }
 
-async fn run_plan(arguments: Value, scope: &Scope) -> Result<Output> {
+async fn run_plan(mut arguments: Value, scope: &Scope) -> Result<Output> {
+    // Small models put a test under `join`, which can only name a file or a sheet.
+    if given(&arguments, "where").is_none() && argument(&arguments, "join").contains(['=', '<', '>']) {
+        arguments["where"] = arguments["join"].take();
+    }
     let (reach, path, join) =
         (scope.reach().await?, argument(&arguments, "path").to_owned(), given(&arguments, "join"));
     let (files, join_sheet) = disk::blocking(move || {

@@ -1,0 +1,51 @@
+//! Mends two slips of small models: writing a call out as text, and making one again along with
+//! the answer. Both are mended only for built-in tools that read, so a wrong guess changes nothing.
+
+use deskhand_protocol::Provider;
+use serde_json::{Deserializer, Value};
+
+use super::reply::Written;
+use crate::model::Call;
+use crate::tools::{Tool, Toolbox};
+
+/// An answer with more braces than this is showing code or data.
+const TRIES: usize = 8;
+
+/// `made` are the calls of this turn so far.
+pub fn mend(written: &mut Written, request: &str, made: &[Call], toolbox: &Toolbox) {
+    if written.calls.is_empty() {
+        if let Some(call) = written_call(&written.content, request, toolbox) {
+            (written.content, written.calls) = (String::new(), vec![call]);
+        }
+        return;
+    }
+    let only_reads = made.iter().all(|call| toolbox.find(&call.name).is_some_and(|tool| is_harmless(tool)));
+    // Ollama passes on no text that follows a call, but it is there in the raw reply.
+    let answer = written.raw.rsplit_once("</tool_call>").map_or("", |(_, after)| after.trim());
+    if only_reads && !answer.is_empty() && written.calls.iter().all(|call| made.contains(call)) {
+        (written.content, written.calls) = (answer.into(), Vec::new());
+    }
+}
+
+fn is_harmless(tool: &Tool) -> bool {
+    tool.reads_only && tool.provider == Provider::BuiltIn
+}
+
+/// A user who names a tool in the `request` may be asking to see an example, which must not run.
+fn written_call(reply: &str, request: &str, toolbox: &Toolbox) -> Option<Call> {
+    let tools = toolbox.tools.iter().filter(|tool| is_harmless(tool));
+    let named: Vec<_> =
+        tools.filter(|tool| reply.contains(&tool.name) && !request.contains(&tool.name)).collect();
+    reply.match_indices('{').take(TRIES).find_map(|(start, _)| {
+        let object: Value = Deserializer::from_str(&reply[start..]).into_iter().next()?.ok()?;
+        named.iter().find_map(|tool| {
+            let arguments = if object["name"] == tool.name { &object["arguments"] } else { &object };
+            // Any object fits a tool that requires nothing, so that one must be named in it.
+            let is_telling = object["name"] == tool.name || tool.input.json.get("required").is_some();
+            Some(Call {
+                name: tool.name.clone(),
+                arguments: tool.input.check(arguments).ok().filter(|_| is_telling)?,
+            })
+        })
+    })
+}
