@@ -147,7 +147,7 @@ async fn read_query_attach_and_undo_work_on_files_anywhere() {
 
     pc.model.reply([
         call("read_file", json!({"path": "report.pdf", "page": 2})),
-        call("draft_email", json!({"subject": "Hi", "body": "Text"})),
+        call("draft_email", json!({"to": "Jo", "subject": "Hi", "body": "Text"})),
     ]);
     let asked = pc.json(&["ask", "Go", "--attach", &report, "--json"]).await;
     assert_eq!(asked["sources"][0], json!({"file": "report.pdf", "detail": "p. 2"}));

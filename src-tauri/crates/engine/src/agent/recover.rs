@@ -1,5 +1,6 @@
-//! Mends two slips of small models: writing a call out as text, and making one again along with
-//! the answer. Both are mended only for built-in tools that read, so a wrong guess changes nothing.
+//! Mends three slips of small models: leaving a call's last brace out, writing a call out as text,
+//! and making one again along with the answer. The last two rest on a guess at what was meant, so
+//! they are mended only for built-in tools that read.
 
 use deskhand_protocol::Provider;
 use serde_json::{Deserializer, Value};
@@ -13,6 +14,10 @@ const TRIES: usize = 8;
 
 /// `made` are the calls of this turn so far.
 pub fn mend(written: &mut Written, request: &str, made: &[Call], toolbox: &Toolbox) {
+    if written.is_silent() {
+        written.calls.extend(unclosed_call(&written.raw));
+        return;
+    }
     if written.calls.is_empty() {
         if let Some(call) = written_call(&written.content, request, toolbox) {
             (written.content, written.calls) = (String::new(), vec![call]);
@@ -25,6 +30,13 @@ pub fn mend(written: &mut Written, request: &str, made: &[Call], toolbox: &Toolb
     if only_reads && !answer.is_empty() && written.calls.iter().all(|call| made.contains(call)) {
         (written.content, written.calls) = (answer.into(), Vec::new());
     }
+}
+
+/// Ollama drops such a call without a word.
+fn unclosed_call(raw: &str) -> Option<Call> {
+    let inside = raw.split_once("<tool_call>")?.1.split_once("</tool_call>")?.0;
+    let mut call: Value = serde_json::from_str(&format!("{inside}}}")).ok()?;
+    Some(Call { name: call["name"].as_str()?.into(), arguments: call["arguments"].take() })
 }
 
 fn is_harmless(tool: &Tool) -> bool {

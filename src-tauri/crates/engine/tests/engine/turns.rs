@@ -200,3 +200,13 @@ async fn an_answer_that_follows_a_repeated_call_is_the_answer() {
     let turn = desk.ask("Six sevens?").await;
     assert_eq!((desk.answer(&turn).await, desk.trace(&turn).await.tool_calls.len()), ("It is 42.".into(), 1));
 }
+
+#[tokio::test]
+async fn a_call_that_lacks_its_last_brace_still_runs() {
+    let mut desk = Desk::new().await;
+    desk.model.reply([Step::Hold(
+        r#"<tool_call>{"name": "calculate", "arguments": {"expression": "6*7"}</tool_call>"#.into(),
+    )]);
+    desk.ask("Six sevens?").await;
+    assert_eq!(desk.told()[2], "42");
+}

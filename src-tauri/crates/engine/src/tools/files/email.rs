@@ -16,7 +16,7 @@ pub fn tool() -> BuiltIn {
         name: "draft_email",
         title: text!("Draft an email", "起草邮件"),
         description: "Save an email draft.",
-        schema: strict_schema(json!({"to": "", "subject": "", "body": ""}), &["subject", "body"]),
+        schema: strict_schema(json!({"to": "", "subject": "", "body": ""}), &["to", "subject", "body"]),
         label: |arguments| {
             let subject = excerpt(argument(arguments, "subject"));
             text!("Drafting “{subject}”", "起草邮件“{subject}”")
