@@ -20,7 +20,7 @@ pub enum Job {
     /// Gives a `Result<Opened>`.
     Open(PathBuf),
     /// Gives a `Result<Answer>`.
-    Query(Query),
+    Query(Box<Query>),
 }
 
 /// Called first in `main`. If the program was started to serve jobs, it does so and never returns.

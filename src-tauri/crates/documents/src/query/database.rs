@@ -127,10 +127,8 @@ impl Database {
 
     pub fn fetch(&self, sql: &str, offset: u64, limit: u64) -> Result<Answer> {
         let mut statement = self.connection.prepare(sql).map_err(fault)?;
-        let mut answer = Answer {
-            columns: statement.column_names().into_iter().map(Into::into).collect(),
-            ..Answer::default()
-        };
+        let mut answer =
+            Answer { columns: statement.column_names().map(Into::into).collect(), ..Answer::default() };
         let mut rows = statement.query([]).map_err(fault)?;
         while let Some(row) = rows.next().map_err(fault)? {
             if answer.total >= offset && answer.total - offset < limit {

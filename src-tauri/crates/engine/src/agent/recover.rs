@@ -26,7 +26,9 @@ pub fn mend(written: &mut Written, request: &str, made: &[Call], toolbox: &Toolb
     }
     let only_reads = made.iter().all(|call| toolbox.find(&call.name).is_some_and(|tool| is_harmless(tool)));
     // Ollama passes on no text that follows a call, but it is there in the raw reply.
-    let answer = written.raw.rsplit_once("</tool_call>").map_or("", |(_, after)| after.trim());
+    let after_calls =
+        written.raw.split("</tool_call>").skip(1).filter_map(|rest| rest.split("<tool_call>").next());
+    let answer = after_calls.map(str::trim).max_by_key(|text| text.len()).unwrap_or_default();
     if only_reads && !answer.is_empty() && written.calls.iter().all(|call| made.contains(call)) {
         (written.content, written.calls) = (answer.into(), Vec::new());
     }

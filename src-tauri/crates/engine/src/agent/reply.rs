@@ -189,6 +189,12 @@ impl Asking<'_> {
                 Piece::Content(text) => self.append(written, text, String::new()),
                 Piece::Thinking(text) => self.append(written, String::new(), text),
                 Piece::Raw(text) => written.raw += &text,
+                // A model that makes the same call twice in one reply would go on to its length limit.
+                Piece::Call(call)
+                    if written.calls.contains(&call) && written.raw.contains("</tool_call>") =>
+                {
+                    return Ok(());
+                }
                 Piece::Call(call) => written.calls.push(call),
                 Piece::End { at_limit, usage } => {
                     (written.at_limit, request.usage) = (at_limit, usage);

@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
 
     /// `shown` names the files in a fault.
     pub async fn query(&mut self, query: Query, shown: &str) -> Result<Answer> {
-        self.run(Job::Query(query), shown).await
+        self.run(Job::Query(Box::new(query)), shown).await
     }
 
     async fn run<T: DeserializeOwned>(&mut self, job: Job, shown: &str) -> Result<T> {

@@ -112,9 +112,8 @@ pub async fn exchange(command: Command, input: &Value, log: &Tail) -> Result<Val
         .into_iter()
         .find_map(|start| Some((start, serde_json::from_str(&output[start..]).ok()?)));
     let succeeded = status.is_some_and(|status| status.success());
-    log.push(
-        output[..result.as_ref().filter(|_| succeeded).map_or(output.len(), |(start, _)| *start)].as_bytes(),
-    );
+    let printed = result.as_ref().filter(|_| succeeded).map_or(output.len(), |(start, _)| *start);
+    log.push(&output.as_bytes()[..printed]);
     let cause = match (result, status) {
         (Some((_, result)), _) if succeeded => return Ok(result),
         (_, Some(status)) if !succeeded => status.to_string(),

@@ -210,3 +210,12 @@ async fn a_call_that_lacks_its_last_brace_still_runs() {
     desk.ask("Six sevens?").await;
     assert_eq!(desk.told()[2], "42");
 }
+
+#[tokio::test]
+async fn a_reply_that_starts_to_repeat_a_call_is_ended_there() {
+    let mut desk = Desk::new().await;
+    let sum = call("calculate", json!({"expression": "6*7"}));
+    desk.model.reply([sum.clone(), Step::Hold("</tool_call>".into()), sum, Step::Gate]);
+    let turn = desk.ask("Six sevens?").await;
+    assert_eq!((turn.status, desk.trace(&turn).await.tool_calls.len()), (TurnStatus::Done, 1));
+}
