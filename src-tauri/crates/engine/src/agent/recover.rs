@@ -1,6 +1,6 @@
 //! Mends three slips of small models: leaving a call's last brace out, writing a call out as text,
-//! and making one again along with the answer. The last two rest on a guess at what was meant, so
-//! they are mended only for built-in tools that read.
+//! and making one again along with the answer. Whatever rests on a guess at what was meant is mended
+//! only for built-in tools that read.
 
 use deskhand_protocol::Provider;
 use serde_json::{Deserializer, Value};
@@ -47,7 +47,12 @@ fn is_harmless(tool: &Tool) -> bool {
 
 /// A user who names a tool in the `request` may be asking to see an example, which must not run.
 fn written_call(reply: &str, request: &str, toolbox: &Toolbox) -> Option<Call> {
-    let tools = toolbox.tools.iter().filter(|tool| is_harmless(tool));
+    let is_only_a_call =
+        serde_json::from_str::<Value>(reply).is_ok_and(|whole| whole["arguments"].is_object());
+    let tools = toolbox
+        .tools
+        .iter()
+        .filter(|tool| is_harmless(tool) || (is_only_a_call && tool.provider == Provider::BuiltIn));
     let named: Vec<_> =
         tools.filter(|tool| reply.contains(&tool.name) && !request.contains(&tool.name)).collect();
     reply.match_indices('{').take(TRIES).find_map(|(start, _)| {

@@ -169,7 +169,7 @@ async fn a_model_without_tools_is_offered_none_and_the_user_is_told() {
 }
 
 #[tokio::test]
-async fn a_reading_call_written_as_text_runs_but_an_example_or_a_write_does_not() {
+async fn a_call_written_as_text_runs_but_an_example_or_a_mere_mention_of_a_write_does_not() {
     let mut desk = Desk::new().await;
     for (request, reply, runs) in [
         ("Six sevens?", r#"Use calculate with: {"expression": "6*7"}"#, true),
@@ -179,7 +179,11 @@ async fn a_reading_call_written_as_text_runs_but_an_example_or_a_write_does_not(
             true,
         ),
         ("Show me a call of calculate", r#"calculate takes {"expression": "6*7"}"#, false),
-        ("Save it", r#"{"name": "write_file", "arguments": {"path": "a.txt", "content": ""}}"#, false),
+        (
+            "Save it",
+            r#"I could run {"name": "write_file", "arguments": {"path": "a.txt", "content": ""}}"#,
+            false,
+        ),
         ("Some JSON", r#"I used list_files. Here: {"a": 1}"#, false),
     ] {
         desk.model.reply([say(reply)]);
@@ -188,6 +192,9 @@ async fn a_reading_call_written_as_text_runs_but_an_example_or_a_write_does_not(
             desk.trace(&turn).await.tool_calls.into_iter().filter_map(|call| call.result).collect();
         assert_eq!(results, if runs { vec!["42"] } else { vec![] }, "{reply}");
     }
+    desk.model.reply([say(r#"{"name": "write_file", "arguments": {"path": "a.txt", "content": ""}}"#)]);
+    desk.ask("Save it").await;
+    assert!(desk.work("a.txt").exists());
 }
 
 #[tokio::test]

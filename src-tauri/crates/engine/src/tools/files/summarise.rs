@@ -69,7 +69,7 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
         let mut output = super::read::extract(&file, &opened, 0..parts.len(), 1, scope.room)?;
         output.text.extend(parts.first().filter(|_| parts.len() > 1).map(|first| {
             let example = wording::span(&first.position, &first.position).en;
-            format!("[That is all of it. Call no tool. Summarise it for the user as a list. End each line with where it is from, like ({example}).]")
+            format!("[That is all of it. Call no tool. Summarise it for the user in a few plain sentences. End each with where it is from, like ({example}).]")
         }));
         return Ok(output);
     }
