@@ -62,7 +62,7 @@ function installSystemPackages(packages) {
   const apt = [...sudo, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', '-o', 'Dpkg::Use-Pty=0']
   console.log(`Installing ${missing.join(' ')}`)
   attempt([...apt, 'update'])
-  if (!attempt([...apt, 'install', '-y', '--no-install-recommends', ...missing])) {
+  if (!attempt([...apt, 'install', '-y', ...missing])) {
     stop(`Ask an administrator to run: apt-get install ${missing.join(' ')}`)
   }
 }
