@@ -19,6 +19,11 @@ pub use error::{Error, FILE_BYTES, Result, UNPACKED_BYTES};
 pub use file::{Opened, bytes_of, file_name, open, version};
 pub use sheet::MOST_CELLS;
 
+/// Compiles a pattern that is written in this crate, ignoring case.
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(&format!("(?i){source}")).expect("the crate's own patterns are valid")
+}
+
 /// Makes a property test try the same cases on every run.
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {

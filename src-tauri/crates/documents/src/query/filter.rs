@@ -10,6 +10,7 @@ use regex::Regex;
 use super::database::Database;
 use super::literal;
 use super::view::{self, Field};
+use crate::pattern;
 use crate::table::{Holds, date, number};
 use crate::{Error, Result};
 
@@ -24,10 +25,6 @@ static LIST_ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\s*('[^']*'|"[^"
 static RANGE_GAP: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s+(?:and|to)\s+|\s*(?:\.\.|至|到|, )\s*"));
 static PART_OF_DATE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(year|quarter|month|day|date)(?:\((.+)\))?$"));
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(&format!("(?i){source}")).expect("the patterns above are valid")
-}
 
 #[derive(Default)]
 pub struct Filter<'a> {
@@ -190,11 +187,7 @@ fn compare(database: &Database, term: &Term, cell: &str, operator: &str, value: 
     match column.holds {
         Holds::Figures | Holds::Serials => {
             let figure = number::parse(value, number::Decimal::Point).ok_or_else(|| misfit("figures"))?;
-            // In a column of 万元, 50万 is 50.
-            let scale = [("万", 1e4), ("亿", 1e8)].into_iter().find(|(word, _)| {
-                figure.is_scaled && column.unit.as_ref().is_some_and(|unit| unit.starts_with(word))
-            });
-            Ok(format!("{cell} {operator} {}", figure.value / scale.map_or(1.0, |(_, by)| by)))
+            Ok(format!("{cell} {operator} {}", figure.value_in(column.unit.as_deref())))
         }
         Holds::Dates | Holds::UnclearDates => match (date::period(value), date::month(value), operator) {
             (Some((start, end)), _, "=") => {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::date::{self, Order, Reading};
 use super::header::{Head, SAMPLE};
 use super::number::{self, Decimal, is_placeholder};
+use crate::pattern;
 use crate::sheet::{Cell, Row};
 
 const SCALES: &str = r"[十百千]?[万亿]?[美欧港日]?元|[万亿]|thousands?|millions?|billions?|\b(?:USD|EUR|CNY|RMB|GBP|HKD|JPY)\b(?: ?(?:thousands?|millions?|'000))?";
@@ -29,10 +30,6 @@ static NAMES_THINGS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?:^|[^a-z])(?:id|no\.?|code|year|phone|zip)$|号$|编码|代码|电话|手机|^年[份度]?$")
 });
 static NAMES_DATES: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^a-z])date(?:$|[^a-z])|日期"));
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(&format!("(?i){source}")).expect("the patterns above are valid")
-}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Column {
@@ -140,20 +137,13 @@ fn convert(rows: &mut [Row], place: usize, column: &mut Column, usual: Decimal) 
 }
 
 fn convert_figures(rows: &mut [Row], place: usize, column: &mut Column, usual: Decimal) {
-    // Under a name such as 金额（万元）, a cell that repeats the scale must not be scaled again.
-    let scale = [("万", 1e4), ("亿", 1e8)]
-        .into_iter()
-        .find(|(word, _)| column.unit.as_ref().is_some_and(|unit| unit.starts_with(word)));
     let mut units: Vec<&str> = Vec::new();
     for (number, cell) in cells_mut(rows, place) {
         let (value, unit) = match &*cell {
             Cell::Empty | Cell::Uncalculated | Cell::Number(_) => continue,
             Cell::Share(share) => (Cell::Number(*share), Some("%")),
             Cell::Text(text) | Cell::Date(text) => match number::parse(text, usual) {
-                Some(figure) => (
-                    Cell::Number(figure.value / scale.filter(|_| figure.is_scaled).map_or(1.0, |(_, by)| by)),
-                    figure.unit,
-                ),
+                Some(figure) => (Cell::Number(figure.value_in(column.unit.as_deref())), figure.unit),
                 None => (misfit(column, number, text), None),
             },
         };

@@ -81,6 +81,17 @@ pub fn parse(text: &str, usual: Decimal) -> Option<Figure> {
         .filter(|_| size.is_finite())
 }
 
+impl Figure {
+    /// The value in a column's unit: in a column of 万元, both 50万 and 50 are 50.
+    pub fn value_in(&self, unit: Option<&str>) -> f64 {
+        match unit.filter(|_| self.is_scaled).and_then(|unit| unit.chars().next()) {
+            Some('万') => self.value / 1e4,
+            Some('亿') => self.value / 1e8,
+            _ => self.value,
+        }
+    }
+}
+
 fn narrow(sign: char) -> char {
     match sign {
         '！'..='～' => char::from_u32(u32::from(sign) - 0xfee0).unwrap_or(sign),

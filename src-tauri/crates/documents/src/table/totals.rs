@@ -11,6 +11,7 @@ use regex::Regex;
 use super::header::{Head, SAMPLE};
 use super::number::is_placeholder;
 use super::{LeftOut, Reason, figure, is_figure, is_words};
+use crate::pattern;
 use crate::sheet::{Cell, Merge, Row};
 
 const WORDS: &str = r"(?:grand |sub-? ?)?totals?|sum|average|合 *计|总 *计|小 *计|合 *計|總 *計|小 *計|共计|总和|总额|累计|汇总|平均值?";
@@ -21,10 +22,6 @@ static HAS_LABEL: LazyLock<Regex> =
 static REMARK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"[:：]|^[*#※注(（]|^(?:notes?|source|prepared|generated|exported|page|end of)\b")
 });
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(&format!("(?i){source}")).expect("the patterns above are valid")
-}
 
 pub fn remove(rows: &mut Vec<Row>, head: &Head, merges: &[Merge]) -> Vec<LeftOut> {
     let usual = Usual::of(rows);

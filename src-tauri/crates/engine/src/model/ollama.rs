@@ -6,9 +6,8 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::http::Http;
-use super::prompt::wire_id;
 use super::stream::{Reader, parse, text};
-use super::{Call, ChatModel, Entry, Piece, Prompt, ToolSpec, context_size};
+use super::{Call, ChatModel, Piece, Prompt, ToolSpec, context_size};
 use crate::Result;
 
 /// Loading a model again costs a slow PC half a minute, so ours stays through a pause in the work.
@@ -115,10 +114,9 @@ pub fn body(
     temperature: Option<f64>,
     is_own: bool,
 ) -> Value {
-    let system = json!({"role": "system", "content": prompt.system});
     let mut body = json!({
         "model": model.name,
-        "messages": std::iter::once(system).chain(prompt.entries.iter().map(message)).collect::<Value>(),
+        "messages": prompt.messages(call, result),
         "stream": true,
         // By default Ollama drops whatever does not fit, and says nothing.
         "truncate": false,
@@ -140,22 +138,12 @@ pub fn body(
     body
 }
 
-fn message(entry: &Entry) -> Value {
-    match entry {
-        Entry::User(content) => json!({"role": "user", "content": content}),
-        Entry::Assistant { content, calls } if calls.is_empty() => {
-            json!({"role": "assistant", "content": content})
-        }
-        Entry::Assistant { content, calls } => {
-            let calls = calls.iter().map(|(id, call)| {
-                json!({"id": wire_id(*id), "function": {"name": call.name, "arguments": call.arguments_object()}})
-            });
-            json!({"role": "assistant", "content": content, "tool_calls": calls.collect::<Value>()})
-        }
-        Entry::Result { call_id, name, content } => {
-            json!({"role": "tool", "content": content, "tool_name": name, "tool_call_id": wire_id(*call_id)})
-        }
-    }
+fn call(id: String, call: &Call) -> Value {
+    json!({"id": id, "function": {"name": call.name, "arguments": call.arguments_object()}})
+}
+
+fn result(id: String, name: &str, content: &str) -> Value {
+    json!({"role": "tool", "content": content, "tool_name": name, "tool_call_id": id})
 }
 
 pub fn reader(http: Http) -> Reader {

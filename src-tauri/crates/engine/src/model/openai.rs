@@ -6,9 +6,8 @@ use deskhand_protocol::{Fault, Model, Usage};
 use serde_json::{Value, json};
 
 use super::http::Http;
-use super::prompt::wire_id;
 use super::stream::{Reader, parse, text};
-use super::{Call, ChatModel, Entry, Piece, Prompt, ToolSpec};
+use super::{Call, ChatModel, Piece, Prompt, ToolSpec};
 use crate::Result;
 
 /// For a server that does not say. If it is too much, the server refuses and less is sent.
@@ -53,10 +52,9 @@ async fn listed(http: &Http) -> Result<Vec<Value>> {
 }
 
 pub fn body(model: &ChatModel, prompt: &Prompt, reply_tokens: usize, temperature: Option<f64>) -> Value {
-    let system = json!({"role": "system", "content": prompt.system});
     let mut body = json!({
         "model": model.name,
-        "messages": std::iter::once(system).chain(prompt.entries.iter().map(message)).collect::<Value>(),
+        "messages": prompt.messages(call, result),
         "stream": true,
         "stream_options": {"include_usage": true},
         "max_tokens": reply_tokens,
@@ -70,23 +68,13 @@ pub fn body(model: &ChatModel, prompt: &Prompt, reply_tokens: usize, temperature
     body
 }
 
-fn message(entry: &Entry) -> Value {
-    match entry {
-        Entry::User(content) => json!({"role": "user", "content": content}),
-        Entry::Assistant { content, calls } if calls.is_empty() => {
-            json!({"role": "assistant", "content": content})
-        }
-        Entry::Assistant { content, calls } => {
-            let calls = calls.iter().map(|(id, call)| {
-                let function = json!({"name": call.name, "arguments": call.arguments_object().to_string()});
-                json!({"id": wire_id(*id), "type": "function", "function": function})
-            });
-            json!({"role": "assistant", "content": content, "tool_calls": calls.collect::<Value>()})
-        }
-        Entry::Result { call_id, content, .. } => {
-            json!({"role": "tool", "content": content, "tool_call_id": wire_id(*call_id)})
-        }
-    }
+fn call(id: String, call: &Call) -> Value {
+    let function = json!({"name": call.name, "arguments": call.arguments_object().to_string()});
+    json!({"id": id, "type": "function", "function": function})
+}
+
+fn result(id: String, _name: &str, content: &str) -> Value {
+    json!({"role": "tool", "content": content, "tool_call_id": id})
 }
 
 pub fn reader(http: Http) -> Reader {

@@ -44,6 +44,26 @@ impl Prompt {
         let entries: usize = self.entries.iter().map(Entry::tokens).sum();
         tokens::estimate(&self.system) + 2 * MESSAGE_TOKENS + list + tools + entries
     }
+
+    /// The dialects differ only in how they write a call, and a result, beside its id.
+    pub(super) fn messages(
+        &self,
+        call: fn(String, &Call) -> Value,
+        result: fn(String, &str, &str) -> Value,
+    ) -> Value {
+        let entries = self.entries.iter().map(|entry| match entry {
+            Entry::User(content) => json!({"role": "user", "content": content}),
+            Entry::Assistant { content, calls } if calls.is_empty() => {
+                json!({"role": "assistant", "content": content})
+            }
+            Entry::Assistant { content, calls } => {
+                let calls: Value = calls.iter().map(|(id, made)| call(wire_id(*id), made)).collect();
+                json!({"role": "assistant", "content": content, "tool_calls": calls})
+            }
+            Entry::Result { call_id, name, content } => result(wire_id(*call_id), name, content),
+        });
+        std::iter::once(json!({"role": "system", "content": self.system})).chain(entries).collect()
+    }
 }
 
 impl ToolSpec {
@@ -86,6 +106,6 @@ impl Call {
 }
 
 /// Nine letters and digits, which is the only form that Mistral's templates accept.
-pub(super) fn wire_id(call_id: i64) -> String {
+fn wire_id(call_id: i64) -> String {
     format!("c{call_id:08}")
 }
