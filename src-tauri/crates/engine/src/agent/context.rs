@@ -45,22 +45,17 @@ impl Context {
         ]
         .concat();
         system.extend(notes.iter().flat_map(|note| ["\n- ", &note.text]));
-        let fixed = Prompt { system, tools, entries: Vec::new() };
+        let fixed = Prompt { system, tools, ..Prompt::default() };
         let exchanges = chat.map_or_else(|| vec![vec![Entry::User(String::new())]], exchanges);
         let budget = model.context - (model.context / 4).min(2048);
         let left_out = steady_start(&exchanges[..exchanges.len() - 1], budget.saturating_sub(fixed.tokens()));
         Self { model, fixed, exchanges, left_out, shortened: HashSet::new(), budget, longest_reply: 4096 }
     }
 
-    /// For one request that is no part of a chat.
-    pub fn aside(model: ChatModel, instructions: &str, text: &str, longest_reply: usize) -> Self {
-        let fixed = Prompt { system: instructions.into(), tools: Vec::new(), entries: Vec::new() };
-        Self {
-            fixed,
-            exchanges: vec![vec![Entry::User(text.into())]],
-            longest_reply,
-            ..Self::new(model, Vec::new(), &[], None)
-        }
+    /// For one request that is no part of a chat. All of `prompt` is sent, or none.
+    pub fn aside(model: ChatModel, mut prompt: Prompt, longest_reply: usize) -> Self {
+        let exchanges = vec![std::mem::take(&mut prompt.entries)];
+        Self { fixed: prompt, exchanges, longest_reply, ..Self::new(model, Vec::new(), &[], None) }
     }
 
     pub fn add_step(&mut self, message: Message, calls: Vec<ToolCall>) {

@@ -2,6 +2,7 @@
 
 mod briefing;
 mod context;
+mod free;
 mod recover;
 mod reply;
 mod turn;

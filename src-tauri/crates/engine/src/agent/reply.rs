@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::context::Context;
 use crate::engine::Core;
-use crate::model::{Call, ChatModel, Piece, Prompt, Server};
+use crate::model::{Call, ChatModel, Entry, Piece, Prompt, Server};
 use crate::tools::Scope;
 use crate::{Result, now};
 
@@ -57,8 +57,9 @@ pub async fn aside(
     let Scope { core, turn, .. } = scope;
     let asking =
         Asking { core, turn: turn.as_ref(), is_shown: false, cancel: &core.closing, is_second_try: false };
-    let (written, outcome) =
-        asking.reply(&mut Context::aside(model.clone(), instructions, text, tokens)).await;
+    let entries = vec![Entry::User(text.into())];
+    let prompt = Prompt { system: instructions.into(), entries, ..Prompt::default() };
+    let (written, outcome) = asking.reply(&mut Context::aside(model.clone(), prompt, tokens)).await;
     outcome?;
     if written.is_silent() {
         Err(Fault::empty_reply())

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::briefing::brief;
 use super::context::Context;
-use super::recover::mend;
+use super::free;
 use super::reply::{Asking, Written};
 use crate::Result;
 use crate::engine::Core;
@@ -40,10 +40,8 @@ impl Run {
 
         let mut made = Vec::new();
         for _ in 0..core.config.limits.steps {
-            let (mut written, outcome) = self.asking().reply(&mut context).await;
-            if outcome.is_ok() && context.model.uses_tools {
-                mend(&mut written, &request.content, &made, &toolbox);
-            }
+            let (written, outcome) =
+                free::step(&self.asking(), &mut context, &request.content, &made, &toolbox).await;
             made.extend(written.calls.iter().cloned());
             self.notify(context.notices());
             let message = self.keep(&written).await?;

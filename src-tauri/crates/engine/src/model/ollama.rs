@@ -51,7 +51,8 @@ pub async fn chat_model(http: &Http, name: String, context: Option<usize>) -> Re
     // A server too old to list capabilities is given the benefit of the doubt.
     let uses_tools = can(&card, "tools") || !card["capabilities"].is_array();
     let truncates = version.is_ok_and(|reply| ignores_truncate(&text(&reply["version"])));
-    Ok(ChatModel { name, context, uses_tools, thinks: can(&card, "thinking"), truncates })
+    let parameters = card["model_info"]["general.parameter_count"].as_u64();
+    Ok(ChatModel { name, context, uses_tools, thinks: can(&card, "thinking"), parameters, truncates })
 }
 
 /// Versions before 0.13 may not know the `truncate` field.
@@ -128,6 +129,12 @@ pub fn body(
     });
     if let Some(temperature) = temperature {
         body["options"]["temperature"] = temperature.into();
+    }
+    if let Some(format) = &prompt.format {
+        body["format"] = format.clone();
+    }
+    if prompt.is_brief && model.thinks {
+        body["think"] = false.into();
     }
     if is_own {
         body["keep_alive"] = KEEP_ALIVE.into();

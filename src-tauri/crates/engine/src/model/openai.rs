@@ -42,7 +42,8 @@ pub async fn chat_model(http: &Http, name: String, context: Option<usize>) -> Re
     let stated = stated.iter().find_map(|size| usize::try_from(size.as_u64()?).ok().filter(|size| *size > 0));
     let truncates = entry["owned_by"] == "library";
     let context = context.or(stated).unwrap_or(if truncates { OLLAMA_CONTEXT } else { ASSUMED_CONTEXT });
-    Ok(ChatModel { name, context, uses_tools: true, thinks: false, truncates })
+    let parameters = entry["meta"]["n_params"].as_u64();
+    Ok(ChatModel { name, context, uses_tools: true, thinks: false, parameters, truncates })
 }
 
 async fn listed(http: &Http) -> Result<Vec<Value>> {
@@ -61,6 +62,10 @@ pub fn body(model: &ChatModel, prompt: &Prompt, reply_tokens: usize, temperature
     });
     if let Some(temperature) = temperature {
         body["temperature"] = temperature.into();
+    }
+    if let Some(format) = &prompt.format {
+        let schema = json!({"name": "reply", "schema": format});
+        body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
     }
     if !prompt.tools.is_empty() {
         body["tools"] = prompt.tools.iter().map(ToolSpec::to_json).collect();

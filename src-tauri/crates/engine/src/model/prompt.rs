@@ -9,11 +9,15 @@ use crate::tokens;
 const MESSAGE_TOKENS: usize = 8;
 const TOOL_LIST_TOKENS: usize = 100;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Prompt {
     pub system: String,
     pub tools: Vec<ToolSpec>,
     pub entries: Vec<Entry>,
+    /// A JSON Schema for the reply. Some servers ignore it, so the reply must still be checked.
+    pub format: Option<Value>,
+    /// A model that would think first is asked to answer at once.
+    pub is_brief: bool,
 }
 
 #[derive(Clone)]

@@ -25,6 +25,8 @@ pub struct ChatModel {
     pub context: usize,
     pub uses_tools: bool,
     pub thinks: bool,
+    /// Its size, where the server says.
+    pub parameters: Option<u64>,
     /// The server cuts a long prompt without a word, so our own count must decide what fits.
     pub truncates: bool,
 }
@@ -108,7 +110,7 @@ impl Server {
     /// The body of a request. With `vary`, the model may answer differently from last time.
     pub fn body(&self, model: &ChatModel, prompt: &Prompt, reply_tokens: usize, vary: bool) -> Value {
         // Thinking models loop when they always take the likeliest token, so theirs is left alone.
-        let temperature = (!model.thinks).then_some(if vary { 0.6 } else { 0.0 });
+        let temperature = (!model.thinks || prompt.is_brief).then_some(if vary { 0.6 } else { 0.0 });
         match self.is_openai() {
             true => openai::body(model, prompt, reply_tokens, temperature),
             false => ollama::body(model, prompt, reply_tokens, temperature, self.is_own),
