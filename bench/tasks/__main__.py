@@ -1,0 +1,59 @@
+"""`python3 -m bench.tasks`: runs what is unfinished, then reports on the whole output folder."""
+
+import argparse
+import signal
+import tempfile
+import time
+from pathlib import Path
+
+from . import deskhand, sets
+from .ollama import Ollama
+from .options import parse
+from .proxy import Proxy
+from .report import report
+from .results import Results
+from .runner import Runner
+
+
+def main() -> None:
+    options = parse(["deskhand"])
+    # Being told to stop unwinds as Ctrl+C does, so that children and scratch folders go too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        if not options.report_only:
+            run(options)
+    except KeyboardInterrupt:
+        raise SystemExit("\nStopped. Run the same command to carry on.") from None
+    finally:
+        print(f"\n{report(Results.under(options.out))}\n\nResults and traces: {options.out}")
+
+
+def run(options: argparse.Namespace) -> None:
+    if not options.deskhand.is_file():
+        raise SystemExit(f"There is no {options.deskhand}. Run `cargo build --release -p deskhand`, or pass --deskhand.")
+    chosen = [(s, s.choose(options.ids, options.lang, options.sample, options.seed)) for s in map(sets.load, options.sets)]
+    if not any(tasks for _, tasks in chosen):
+        raise SystemExit("No task matches those options.")
+    with tempfile.TemporaryDirectory(prefix="tasks-") as scratch:
+        runner = Runner(
+            ollama=Ollama(options.server, options.context),
+            proxy=Proxy(options.server),
+            deskhand=options.deskhand,
+            deskhand_settings=options.settings.read_text("utf-8") if options.settings else "",
+            turn_seconds=options.turn_seconds,
+            deadline=time.monotonic() + options.budget,
+            scratch=Path(scratch),
+        )
+        for name in options.harness:
+            for task_set, tasks in chosen:
+                results = Results.of(options.out, options.model, name, task_set.name)
+                finished = {} if options.again else results.tasks()
+                left = [task for task in tasks if task.id not in finished]
+                if left and not runner.out_of_time():
+                    runner.run(deskhand.chat, options.model, task_set, left, results)
+        if runner.out_of_time():
+            print("The time budget is spent. Run the same command to carry on.")
+
+
+if __name__ == "__main__":
+    main()

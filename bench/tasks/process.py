@@ -1,0 +1,36 @@
+"""Children run in a process group of their own, which ends with them, and with them alone."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+@contextmanager
+def child(command: list[str], folder: Path, env: dict[str, str], log: Path) -> Iterator[subprocess.Popen[str]]:
+    """Standard input and output are pipes, and standard error is added to `log`."""
+    with log.open("ab") as errors:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=env,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
+        )
+    try:
+        yield process
+    finally:
+        if sys.platform == "win32":
+            if process.poll() is None:
+                subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
+        else:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
