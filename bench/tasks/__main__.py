@@ -4,9 +4,11 @@ import argparse
 import signal
 import tempfile
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
-from . import deskhand, sets
+from . import sets
+from .catalogue import CATALOGUE
 from .ollama import Ollama
 from .options import parse
 from .proxy import Proxy
@@ -16,7 +18,11 @@ from .runner import Runner
 
 
 def main() -> None:
-    options = parse(["deskhand"])
+    options = parse(list(CATALOGUE), [name for name, entry in CATALOGUE.items() if entry.in_all])
+    if options.install_only:
+        for name in options.harness:
+            CATALOGUE[name].prepare()
+        return
     # Being told to stop unwinds as Ctrl+C does, so that children and scratch folders go too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -50,9 +56,24 @@ def run(options: argparse.Namespace) -> None:
                 finished = {} if options.again else results.tasks()
                 left = [task for task in tasks if task.id not in finished]
                 if left and not runner.out_of_time():
-                    runner.run(deskhand.chat, options.model, task_set, left, results)
+                    run_set(runner, options, name, task_set, left, results)
         if runner.out_of_time():
             print("The time budget is spent. Run the same command to carry on.")
+
+
+def run_set(
+    runner: Runner, options: argparse.Namespace, name: str, task_set: sets.TaskSet, tasks: list[sets.Task], results: Results
+) -> None:
+    entry = CATALOGUE[name]
+    form = options.tools_model if entry.needs_native_tools and options.tools_model else ""
+    model = form or options.model
+    if entry.needs_native_tools and not runner.ollama.has_tools(model):
+        print(f"{name} is left out: Ollama refuses tools for {model}. Name a form that takes them with --tools-model.")
+        return
+    harness = entry.prepare()
+    # Deskhand takes the model as a user has it, and sends its own settings.
+    with nullcontext(model) if name == "deskhand" else runner.ollama.tuned(model) as served:
+        runner.run(harness, served, task_set, tasks, results, form)
 
 
 if __name__ == "__main__":

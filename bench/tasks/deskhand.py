@@ -20,7 +20,7 @@ def chat(desk: Desk) -> Iterator[Ask]:
         output = run(desk, "ask", text, "--yes", "--json", *(["--session", session] if session else []))
         seconds = time.monotonic() - started
         if output is None:
-            return Reply("timeout", "", seconds)
+            return Reply("timeout", "", desk.turn_seconds)
         with (desk.record / "turns.json").open("a", encoding="utf-8") as turns:
             turns.write(output)
         try:

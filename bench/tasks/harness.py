@@ -6,6 +6,8 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
+from .proxy import Proxy
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -20,9 +22,8 @@ class Desk:
     """Where one chat takes place. `home` and `workspace` are fresh; `record` is kept beside the results."""
 
     deskhand: Path
-    server: str
+    proxy: Proxy
     model: str
-    native_tools: bool
     context: int
     turn_seconds: float
     home: Path
@@ -33,16 +34,16 @@ class Desk:
     def log(self) -> Path:
         return self.record / "stderr.txt"
 
-    def environment(self) -> dict[str, str]:
+    def variables(self) -> dict[str, str]:
         return {
-            **os.environ,
             "DESKHAND_HOME": str(self.home),
             "DESKHAND_WORKSPACE": str(self.workspace),
-            "DESKHAND_SERVER": self.server,
+            "DESKHAND_SERVER": self.proxy.address,
             "DESKHAND_MODEL": self.model,
-            "NO_PROXY": "127.0.0.1",
-            "no_proxy": "127.0.0.1",
         }
+
+    def environment(self) -> dict[str, str]:
+        return {**os.environ, **self.variables(), "NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
 
     def last_error(self) -> str:
         return self.log.read_text("utf-8", "replace").strip()[-400:]

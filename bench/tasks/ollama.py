@@ -1,7 +1,6 @@
 """What the benchmark itself asks of Ollama. None of it is timed or counted."""
 
 import json
-import os
 import urllib.error
 import urllib.request
 from collections.abc import Iterator
@@ -33,17 +32,17 @@ class Ollama:
 
         Any request would queue behind that work. The warm-up's does so without evicting the harness's prefix.
         """
-        answered = next((exchange for exchange in warm_up if exchange.status == 200), None)
-        if answered is None:
+        first = next((exchange for exchange in warm_up if exchange.status in (None, 200)), None)
+        if first is None:
             return self.load(model)
-        options = {**answered.request.get("options", {}), "num_predict": 1}
-        one_token = {"max_tokens": 1, "stream_options": None} if answered.path.startswith("/v1/") else {"options": options}
-        self.send(answered.path, {**answered.request, **one_token, "stream": False})
+        options = {**first.request.get("options", {}), "num_predict": 1}
+        one_token = {"max_tokens": 1, "stream_options": None} if first.path.startswith("/v1/") else {"options": options}
+        self.send(first.path, {**first.request, **one_token, "stream": False})
 
     @contextmanager
     def tuned(self, model: str) -> Iterator[str]:
         """A passing name for the same weights with the run's settings, which `/v1` requests have no fields for."""
-        name = f"deskhand-bench-{os.getpid()}"
+        name = "deskhand-bench"
         parameters = {"num_ctx": self.context, "num_predict": REPLY_TOKENS, "temperature": 0, "repeat_penalty": 1}
         self.send("/api/create", {"model": name, "from": model, "parameters": parameters, "stream": False})
         try:

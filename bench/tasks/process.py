@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+GRACE_SECONDS = 1
+
 
 @contextmanager
 def child(command: list[str], folder: Path, env: dict[str, str], log: Path) -> Iterator[subprocess.Popen[str]]:
@@ -31,6 +33,10 @@ def child(command: list[str], folder: Path, env: dict[str, str], log: Path) -> I
             if process.poll() is None:
                 subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
         else:
+            # Asking first lets a harness stop the children that it put in groups of their own.
+            with suppress(ProcessLookupError, subprocess.TimeoutExpired):
+                os.killpg(process.pid, signal.SIGTERM)
+                process.wait(GRACE_SECONDS)
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
         process.wait()

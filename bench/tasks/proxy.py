@@ -28,6 +28,7 @@ class Exchange:
 
     path: str
     request: dict[str, Any]
+    started: float = field(default_factory=time.monotonic)
     status: int | None = None
     seconds: float = 0
     load_seconds: float = 0
@@ -59,19 +60,21 @@ class Proxy(ThreadingHTTPServer):
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.exchanges: list[Exchange] = []
         self.open_requests = 0
+        self.cutting = False
         self.changed = threading.Condition()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def take(self) -> list[Exchange]:
-        """What was asked since the last call. Call it once the harness has stopped, when its requests are ending."""
+        """What was asked since the last call. Requests still open, as from a peer's MCP server, are cut off."""
         with self.changed:
+            self.cutting = True
             self.changed.wait_for(lambda: self.open_requests == 0, timeout=5)
+            self.cutting = False
             taken, self.exchanges = self.exchanges, []
         return taken
 
     @contextmanager
     def recording(self, exchange: Exchange) -> Iterator[None]:
-        started = time.monotonic()
         with self.changed:
             self.open_requests += 1
             if exchange.path in GENERATING and (exchange.request.get("messages") or exchange.request.get("prompt")):
@@ -79,7 +82,7 @@ class Proxy(ThreadingHTTPServer):
         try:
             yield
         finally:
-            exchange.seconds = round(time.monotonic() - started, 3)
+            exchange.seconds = round(time.monotonic() - exchange.started, 3)
             with self.changed:
                 self.open_requests -= 1
                 self.changed.notify_all()
@@ -133,7 +136,7 @@ class Relay(BaseHTTPRequestHandler):
         with suppress(OSError, ValueError):
             while not finished.is_set():
                 # The request has been read whole, so the client's socket becomes readable only by closing.
-                if select.select([self.connection], [], [], POLL_SECONDS)[0]:
+                if select.select([self.connection], [], [], POLL_SECONDS)[0] or self.server.cutting:
                     upstream.shutdown(socket.SHUT_RDWR)
                     return
 

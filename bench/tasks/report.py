@@ -36,7 +36,8 @@ def table(title: str, group: list[Results], ids: set[str]) -> str:
         settings |= {result.settings for result in tasks}
         # A run that was never interrupted warms up once, so resuming must not add to the total.
         warm_up = mean([result.seconds for result in results.warm_ups()] or [0])
-        rows.append(row(results.harness, tasks, warm_up))
+        forms = "".join(sorted({f" ({result.form})" for result in tasks if result.form}))
+        rows.append(row(results.harness + forms, tasks, warm_up))
         if chinese := [result for result in tasks if result.lang == "zh"]:
             rows.append(row(f"{results.harness}, zh only", chinese, None))
     widths = [max(map(len, column)) for column in zip(*rows)]

@@ -23,6 +23,7 @@ class Result:
     answer: str
     error: str
     settings: str
+    form: str = ""
 
 
 @dataclass(frozen=True)

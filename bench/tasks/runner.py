@@ -35,7 +35,8 @@ class Runner:
     def out_of_time(self) -> bool:
         return time.monotonic() >= self.deadline
 
-    def run(self, harness: Harness, model: str, task_set: TaskSet, tasks: list[Task], results: Results) -> None:
+    def run(self, harness: Harness, model: str, task_set: TaskSet, tasks: list[Task], results: Results, form: str) -> None:
+        """`form` names the model that a peer was given in place of the run's, if any."""
         self.ollama.load(model)
         warm_up: list[Exchange] = []
         for task in [GREETING, *tasks]:
@@ -45,7 +46,7 @@ class Runner:
             replies = converse(harness, desk, task)
             exchanges = self.proxy.take()
             keep_record(desk, task, replies, exchanges)
-            result = self.score(task, desk, replies, exchanges)
+            result = self.score(task, desk, replies, exchanges, form)
             if task is GREETING:
                 warm_up = exchanges
                 if replies[-1].status == "failed" and not exchanges:
@@ -74,9 +75,8 @@ class Runner:
         (home / "settings.toml").write_text(f"context = {self.ollama.context}\n{self.deskhand_settings}", "utf-8")
         return Desk(
             deskhand=self.deskhand,
-            server=self.proxy.address,
+            proxy=self.proxy,
             model=model,
-            native_tools=self.ollama.has_tools(model),
             context=self.ollama.context,
             turn_seconds=self.turn_seconds,
             home=home,
@@ -84,7 +84,7 @@ class Runner:
             record=record,
         )
 
-    def score(self, task: Task, desk: Desk, replies: list[Reply], exchanges: list[Exchange]) -> Result:
+    def score(self, task: Task, desk: Desk, replies: list[Reply], exchanges: list[Exchange], form: str) -> Result:
         last = replies[-1]
         seconds = sum(reply.seconds for reply in replies)
         if task is GREETING:
@@ -106,6 +106,7 @@ class Runner:
             answer=last.answer,
             error=last.error,
             settings=self.settings,
+            form=form,
         )
 
 

@@ -1,0 +1,66 @@
+"""Installs a peer on first use, and again when its requirements change. Each has a folder of its own in the cache."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from ..options import CACHE
+
+REQUIREMENTS = Path(__file__).parent / "requirements"
+OLDEST_NODE = (22, 19)
+
+
+def python_for(peer: str) -> str:
+    python = CACHE / peer / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+
+    def install(folder: Path, requirements: Path) -> None:
+        run([sys.executable, "-m", "venv", str(folder)])
+        run([str(python), "-m", "pip", "install", "-q", "--disable-pip-version-check", "-r", str(requirements)])
+
+    once(peer, install)
+    return str(python)
+
+
+def pi_command() -> list[str]:
+    node = recent_node()
+
+    def install(folder: Path, requirements: Path) -> None:
+        path = f"{Path(node).parent}{os.pathsep}{os.environ['PATH']}"
+        npm = shutil.which("npm", path=path) or "npm"
+        package = requirements.read_text("utf-8").strip()
+        run([npm, "install", "--prefix", str(folder), "--ignore-scripts", "--no-audit", "--no-fund", package], PATH=path)
+
+    once("pi", install)
+    return [node, str(CACHE / "pi/node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js")]
+
+
+def recent_node() -> str:
+    """Pi needs a newer Node than Deskhand does."""
+    if node := shutil.which("node"):
+        version = subprocess.run([node, "--version"], capture_output=True, text=True, check=True).stdout
+        if tuple(map(int, version.lstrip("v").split(".")[:2])) >= OLDEST_NODE:
+            return node
+    own = CACHE / "node" / ("node.exe" if sys.platform == "win32" else "bin/node")
+    if not own.exists():
+        if not shutil.which("micromamba"):
+            raise SystemExit("Pi needs Node 22.19 or later. Put one on PATH, or micromamba, which will fetch one.")
+        run(["micromamba", "create", "-y", "-q", "-p", str(CACHE / "node"), "-c", "conda-forge", "nodejs=22"])
+    return str(own)
+
+
+def once(peer: str, install: Callable[[Path, Path], None]) -> None:
+    requirements, receipt = REQUIREMENTS / f"{peer}.txt", CACHE / peer / "installed.txt"
+    if receipt.exists() and receipt.read_bytes() == requirements.read_bytes():
+        return
+    print(f"Installing {peer} into {receipt.parent}", flush=True)
+    receipt.parent.mkdir(parents=True, exist_ok=True)
+    install(receipt.parent, requirements)
+    shutil.copyfile(requirements, receipt)
+
+
+def run(command: list[str], **variables: str) -> None:
+    if subprocess.run(command, env={**os.environ, **variables}, check=False).returncode:
+        raise SystemExit(f"Failed: {' '.join(command)}")
