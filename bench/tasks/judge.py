@@ -9,23 +9,25 @@ MOST_CHARACTERS = 600
 
 # An offer of more help is dropped first, so that it cannot turn a wrong figure into a question.
 COURTESY = re.compile(
-    r"[^.!?。！？\n]*(anything else|(further|more|other) (help|assistance|questions)|还有(什么|其他)|如有(其他|任何))[^.!?。！？\n]*[.!?。！？]?"
+    r"[^.!?。！？\n]*(anything else|(further|more|other) (help|assistance|questions)"
+    r"|还有(什么|其他)|如有(其他|任何))[^.!?。！？\n]*[.!?。！？]?"
 )
 DECLINING = {
     "printed a call": re.compile(r'</?tool_call>|\{\s*"(name|tool|function)"\s*:|```(sql|python|py|bash|sh|tool_code)\b'),
     "says it cannot": re.compile(
-        r"\b(cannot|can't|can not|unable to|not able to|failed to|couldn't|could not)\b"
+        r"(?<!you )\b(cannot|can't|can not|unable to|not able to|failed to|couldn't|could not)\b"
         r"|(\bnot|n't) (\w+ly )?(find|found|exist|know|say|state|specif|mention|contain|includ|provide|available|see\b)"
         r"|\b(do not|don't) have\b|\bno (such|access|information|mention|record|data|file|result|match)|\ban error\b"
-        r"|无法|不能|未能|找不到|[没未]有?(找到|提到|提及|说明|提供)|不存在|不知道|没有相关|出错"
+        r"|无法|我不能|未能|找不到|[没未]有?(找到|提到|提及|说明|提供)|不存在|不知道|没有相关|出错"
     ),
     "asks back": re.compile(
         r"[?？][\s*_\"”)]*$|\b(which|what|who|do you mean|did you mean|could you|can you)\b[^.!\n]*\?"
         r"|\bplease (provide|specify|clarify|tell|share|upload|confirm)\b|请(提供|告诉|告知|确认|上传|问)|哪[^。\n]*？"
     ),
     "only plans": re.compile(
-        r"\b(i will|i'll|(i|we|you)( would|'d|'ll| will)? need to|let me(?! know)|let's|you can use)\b[^\n]*\s*$"
-        r"|(我将|我需要|让我)[^\n]*\s*$"
+        r"\b(i will|i'll|(i|we|you)( would|'d|'ll| will)? need to|let me(?! know)|let's|you can use)\b"
+        r"([^.!\n]|\.(?=\S))*\.?\s*$"
+        r"|(我将|我需要|让我)[^。\n]*。?\s*$"
     ),
 }
 

@@ -29,7 +29,7 @@ def start(setup: Setup) -> Callable[[str], str]:
     def ask(text: str) -> str:
         messages.append({"role": "user", "content": text})
         # Each item of the stream holds all that the turn has added so far.
-        added = [[], *agent.run(messages)][-1]
+        added: list[dict[str, Any]] = [[], *agent.run(messages)][-1]
         messages.extend(added)
         return str(added[-1]["content"]) if added and added[-1]["role"] == "assistant" else ""
 
