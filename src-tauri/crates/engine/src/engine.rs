@@ -119,8 +119,14 @@ impl Engine {
         if toolbox.find(name).is_none() {
             toolbox = core.toolbox().await.0;
         }
-        let runner =
-            Runner { core, toolbox: &toolbox, origin: None, room: usize::MAX, cancel: &core.closing };
+        let runner = Runner {
+            core,
+            toolbox: &toolbox,
+            origin: None,
+            room: usize::MAX,
+            opening: None,
+            cancel: &core.closing,
+        };
         let mut finished = runner.run(vec![Call { name: name.into(), arguments }]).await?;
         finished.pop().map(|finished| finished.call).ok_or_else(Fault::internal)
     }

@@ -10,6 +10,7 @@ mod export;
 mod files;
 pub mod logs;
 mod mcp;
+mod mentions;
 mod model;
 mod notes;
 mod presence;

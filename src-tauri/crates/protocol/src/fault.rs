@@ -159,6 +159,9 @@ faults! {
     PagesUnread pages_unread(path, pages)
         "Page(s) {pages} of {path} are pictures, so their text was not read. Check them yourself."
         "{path} 的第 {pages} 页是图片，其中的文字未被读取。请自行查看。"
+    FigureUnsourced figure_unsourced(figures)
+        "No file or tool gave {figures}. The model may have made that up, so check it before you use it."
+        "没有任何文件或工具给出 {figures}，这可能是模型编造的，使用前请核对。"
     PartlySearched partly_searched(count)
         "{count} file(s) had not been indexed yet and were not searched. Ask again in a while."
         "有 {count} 个文件尚未建立索引，因此没有被搜索。请稍后再问。"

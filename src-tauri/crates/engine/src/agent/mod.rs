@@ -3,6 +3,9 @@
 mod briefing;
 mod context;
 mod free;
+mod guided;
+mod help;
+mod honesty;
 mod recover;
 mod reply;
 mod turn;
@@ -61,8 +64,13 @@ pub async fn send(
     core.events.emit(Event::SessionChanged { session });
     core.events.emit(Event::TurnStarted { turn: turn.clone(), message: message.clone(), replaces });
 
-    let mut run =
-        turn::Run { core: core.clone(), turn: turn.clone(), cancel, is_second_try: replaces.is_some() };
+    let mut run = turn::Run {
+        core: core.clone(),
+        turn: turn.clone(),
+        cancel,
+        is_second_try: replaces.is_some(),
+        last_table: None,
+    };
     core.tasks.spawn(async move {
         let outcome = AssertUnwindSafe(run.steps(message)).catch_unwind().await;
         finish(&run.core, run.turn, outcome.unwrap_or_else(|_| Err(Fault::internal()))).await;

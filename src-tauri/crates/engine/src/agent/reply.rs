@@ -57,8 +57,16 @@ pub async fn aside(
     let Scope { core, turn, .. } = scope;
     let asking =
         Asking { core, turn: turn.as_ref(), is_shown: false, cancel: &core.closing, is_second_try: false };
-    let entries = vec![Entry::User(text.into())];
-    let prompt = Prompt { system: instructions.into(), entries, ..Prompt::default() };
+    let prompt = match &scope.opening {
+        Some(opening) => {
+            super::guided::put(opening, vec![Entry::User(format!("Text:\n{text}\n{instructions}"))])
+        }
+        None => Prompt {
+            system: instructions.into(),
+            entries: vec![Entry::User(text.into())],
+            ..Prompt::default()
+        },
+    };
     let (written, outcome) = asking.reply(&mut Context::aside(model.clone(), prompt, tokens)).await;
     outcome?;
     if written.is_silent() {

@@ -1,23 +1,28 @@
-//! One turn: ask the model, run the calls that it makes, and ask again until it answers.
+//! One turn: ask the model, run the calls that it makes, and ask again until it answers. A model that
+//! needs help is first guided, and goes on by itself only with what the guide cannot do.
 
 use std::sync::Arc;
 
-use deskhand_protocol::{Event, Fault, Message, Phase, Turn};
+use deskhand_protocol::{Event, Fault, Message, Phase, ToolCall, Turn};
 use tokio_util::sync::CancellationToken;
 
 use super::briefing::brief;
 use super::context::Context;
-use super::free;
+use super::guided::{End, guide};
 use super::reply::{Asking, Written};
+use super::{free, help, honesty};
 use crate::Result;
 use crate::engine::Core;
-use crate::tools::Runner;
+use crate::model::{Call, Prompt};
+use crate::tools::{Runner, Toolbox};
 
 pub struct Run {
     pub core: Arc<Core>,
     pub turn: Turn,
     pub cancel: CancellationToken,
     pub is_second_try: bool,
+    /// The call that last gave a table.
+    pub last_table: Option<i64>,
 }
 
 impl Run {
@@ -34,16 +39,36 @@ impl Run {
         };
         let ((_, model), (toolbox, notices), about_files) = self.asking().unless_stopped(prepare).await?;
         self.notify(notices.into_iter().chain(about_files));
-        self.notify((!model.uses_tools).then(|| Fault::model_lacks_tools(&model.name)));
+
+        let (mut first, mut specs) = (None, toolbox.specs());
+        if help::is_guided(&core, &model, &toolbox).await? {
+            let chat = core.store.history(&self.turn.session_id).await?;
+            match guide(self, &toolbox, model.clone(), &request, &chat).await {
+                End::Answer(answer) => return self.add_message(&answer, "").await.map(drop),
+                End::Failed(fault) => return Err(fault),
+                End::Reply(written) => first = Some((*written, Ok(()))),
+                End::Free(Some(tool)) => specs.retain(|spec| are_kin(&spec.name, &tool)),
+                End::Free(None) => {}
+            }
+        }
         let (history, notes) = (core.store.history(&self.turn.session_id).await?, core.store.notes().await?);
-        let mut context = Context::new(model, toolbox.specs(), &notes, Some(history));
+        let mut context = Context::new(model, specs, &notes, Some(history));
 
         let mut made = Vec::new();
         for _ in 0..core.config.limits.steps {
-            let (written, outcome) =
-                free::step(&self.asking(), &mut context, &request.content, &made, &toolbox).await;
+            let (mut written, outcome) = match first.take() {
+                Some(first) => first,
+                None => {
+                    let step =
+                        free::step(&self.asking(), &mut context, &request.content, &made, &toolbox).await;
+                    self.notify(context.notices());
+                    step
+                }
+            };
             made.extend(written.calls.iter().cloned());
-            self.notify(context.notices());
+            if written.calls.is_empty() && outcome.is_ok() {
+                self.check(&mut written.content, &request).await?;
+            }
             let message = self.keep(&written).await?;
             outcome?;
             self.notify((written.at_limit && !written.is_silent()).then(Fault::reply_cut));
@@ -54,52 +79,63 @@ impl Run {
             if written.calls.is_empty() {
                 return Ok(());
             }
-
-            self.asking().phase(Phase::Calling);
             let room = context.room_for_result(&written.calls);
-            let runner = Runner {
-                core: &core,
-                toolbox: &toolbox,
-                origin: Some((&self.turn, message.id)),
-                room,
-                cancel: &self.cancel,
-            };
-            let (calls, notices): (Vec<_>, Vec<_>) = runner
-                .run(written.calls)
-                .await?
-                .into_iter()
-                .map(|finished| (finished.call, finished.notices))
-                .unzip();
-            self.notify(notices.into_iter().flatten());
+            let calls = self.call(&toolbox, &message, written.calls, room, None).await?;
             context.add_step(message, calls);
-            if self.cancel.is_cancelled() {
-                return Err(Fault::cancelled());
-            }
         }
         Err(Fault::step_limit(core.config.limits.steps))
     }
 
+    /// Runs the calls of `message`. `room` is tokens for each result.
+    pub(super) async fn call(
+        &mut self,
+        toolbox: &Toolbox,
+        message: &Message,
+        calls: Vec<Call>,
+        room: usize,
+        opening: Option<&Prompt>,
+    ) -> Result<Vec<ToolCall>> {
+        self.asking().phase(Phase::Calling);
+        let origin = Some((&self.turn, message.id));
+        let runner = Runner { core: &self.core, toolbox, origin, room, opening, cancel: &self.cancel };
+        let finished = runner.run(calls).await?.into_iter();
+        let (calls, notices): (Vec<_>, Vec<_>) = finished.map(|one| (one.call, one.notices)).unzip();
+        self.notify(notices.into_iter().flatten());
+        self.last_table =
+            calls.iter().rev().find(|call| call.query.is_some()).map(|call| call.id).or(self.last_table);
+        if self.cancel.is_cancelled() { Err(Fault::cancelled()) } else { Ok(calls) }
+    }
+
+    async fn check(&mut self, answer: &mut String, request: &Message) -> Result<()> {
+        let chat = self.core.store.history(&self.turn.session_id).await?;
+        if let Some(correction) = honesty::false_receipt(answer, request, &chat) {
+            *answer = correction;
+        }
+        self.notify(honesty::unsourced(answer, request, &chat));
+        Ok(())
+    }
+
     /// Stores what the model wrote, even if it broke off.
-    async fn keep(&self, written: &Written) -> Result<Option<Message>> {
+    pub(super) async fn keep(&self, written: &Written) -> Result<Option<Message>> {
         if written.is_silent() && written.thinking.trim().is_empty() {
             return Ok(None);
         }
-        let message = self
-            .core
-            .store
-            .add_answer(&self.turn, written.content.trim_end(), written.thinking.trim())
-            .await?;
-        self.core.events.emit(Event::MessageAdded { message: message.clone() });
-        Ok(Some(message))
+        self.add_message(written.content.trim_end(), written.thinking.trim()).await.map(Some)
     }
 
-    fn asking(&self) -> Asking<'_> {
-        let Self { core, turn, cancel, is_second_try } = self;
+    pub(super) async fn add_message(&self, content: &str, thinking: &str) -> Result<Message> {
+        let message = self.core.store.add_answer(&self.turn, content, thinking).await?;
+        self.core.events.emit(Event::MessageAdded { message: message.clone() });
+        Ok(message)
+    }
+
+    pub(super) fn asking(&self) -> Asking<'_> {
+        let Self { core, turn, cancel, is_second_try, .. } = self;
         Asking { core, turn: Some(turn), is_shown: true, cancel, is_second_try: *is_second_try }
     }
 
     /// Tells the user each thing once in a turn.
-    fn notify(&mut self, notices: impl IntoIterator<Item = Fault>) {
+    pub(super) fn notify(&mut self, notices: impl IntoIterator<Item = Fault>) {
         for notice in notices {
             if !self.turn.notices.contains(&notice) {
                 self.turn.notices.push(notice.clone());
@@ -108,4 +144,12 @@ impl Run {
             }
         }
     }
+}
+
+/// A tool may need the others of its server, and an edit needs a look at the file.
+fn are_kin(one: &str, chosen: &str) -> bool {
+    let server = |name: &str| name.split_once("__").map(|(server, _)| server.to_owned());
+    one == chosen
+        || server(one).is_some_and(|ours| Some(ours) == server(chosen))
+        || (one == "read_file" && ["edit_file", "fill_template"].contains(&chosen))
 }

@@ -3,6 +3,7 @@
 use parking_lot::Mutex;
 
 use super::context::Context;
+use super::{guided, help};
 use crate::Result;
 use crate::engine::Core;
 use crate::model::{ChatModel, Piece, Prompt};
@@ -31,7 +32,11 @@ pub async fn warm(core: &Core) -> Result<()> {
         return Ok(());
     };
     let (server, model) = core.servers.chat_model().await?;
-    let mut context = Context::new(model, core.toolbox().await.0.specs(), &core.store.notes().await?, None);
+    let toolbox = core.toolbox().await.0;
+    let mut context = match help::is_guided(core, &model, &toolbox).await? {
+        true => Context::aside(model.clone(), guided::opening(core, &toolbox, &model).await?.0, 1),
+        false => Context::new(model, toolbox.specs(), &core.store.notes().await?, None),
+    };
     let prompt = context.prompt()?;
     let must_load = server.must_load(&context.model).await;
     if core.servers.seat().is_some() && (core.warmth.note(&context.model, &prompt) || must_load) {

@@ -132,6 +132,10 @@ pub fn body(
     }
     if let Some(format) = &prompt.format {
         body["format"] = format.clone();
+        // The grammar allows blank lines after the value, and each costs as much as a word.
+        if format["type"] == "string" {
+            body["options"]["stop"] = json!(["\n"]);
+        }
     }
     if prompt.is_brief && model.thinks {
         body["think"] = false.into();

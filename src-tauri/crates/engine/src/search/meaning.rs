@@ -40,13 +40,19 @@ impl Embedder {
     }
 }
 
-pub async fn nearest(core: &Core, origins: &[String], query: &str, count: usize) -> Result<Vec<i64>> {
+pub async fn nearest(
+    core: &Core,
+    origins: &[String],
+    only: Option<&str>,
+    query: &str,
+    count: usize,
+) -> Result<Vec<i64>> {
     let Some(embedder) = Embedder::find(core).await? else { return Ok(Vec::new()) };
     let deadline = Instant::now() + CATCH_UP_MEANING;
     while Instant::now() < deadline && embedder.add_next(core, origins).await? {}
 
     let wanted = pack(&embedder.server.embed(&embedder.model, &[query.into()]).await?.concat());
-    let vectors = core.index.store(core).await?.vectors(origins).await?.into_iter();
+    let vectors = core.index.store(core).await?.vectors(origins, only).await?.into_iter();
     let mut near: Vec<(i64, f32)> = vectors
         .map(|(id, vector)| (id, similarity(&wanted, &vector)))
         .filter(|(_, near)| *near >= LEAST_SIMILARITY)

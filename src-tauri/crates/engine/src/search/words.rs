@@ -1,10 +1,7 @@
 //! The words of a passage or a query. Chinese has no spaces, so each pair of neighbouring
 //! characters counts as a word, which needs no dictionary and knows every name.
 
-const COMMON: [&str; 30] = [
-    "a", "an", "and", "are", "as", "at", "be", "by", "can", "do", "does", "for", "from", "how", "i", "in",
-    "is", "it", "my", "of", "on", "or", "our", "the", "to", "we", "what", "when", "who", "with",
-];
+use crate::mentions::words::{is_empty, is_spaceless};
 
 /// For the index. The last character of a run also stands alone, so that any one can be found.
 pub fn of_passage(text: &str) -> String {
@@ -30,16 +27,12 @@ pub fn query(text: &str) -> Option<String> {
             (true, _) => {
                 terms.extend(characters.windows(2).map(|pair| format!("\"{}{}\"", pair[0], pair[1])))
             }
-            (false, _) if COMMON.iter().any(|word| run.eq_ignore_ascii_case(word)) => {}
+            (false, _) if is_empty(&run.to_lowercase()) => {}
             (false, _) => terms.push(format!("\"{run}\"")),
         }
     }
     terms.truncate(64);
     (!terms.is_empty()).then(|| terms.join(" OR "))
-}
-
-fn is_spaceless(run: &str) -> bool {
-    run.starts_with(|character| character >= '\u{2e80}')
 }
 
 /// Runs of letters and digits, parted also where the script changes.

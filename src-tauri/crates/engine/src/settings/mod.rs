@@ -31,6 +31,17 @@ pub struct Values {
     /// The context size in tokens, in place of the one that Deskhand would choose.
     pub context: Option<std::num::NonZeroUsize>,
     pub disabled_tools: BTreeSet<String>,
+    pub help: Help,
+}
+
+/// Whether code guides the model through a request, or the model plans for itself.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Help {
+    #[default]
+    Auto,
+    Guided,
+    Free,
 }
 
 pub struct Settings {

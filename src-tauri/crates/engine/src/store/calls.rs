@@ -20,6 +20,17 @@ pub enum Detail {
 }
 
 impl Store {
+    /// How many of a model's `latest` calls named no tool, or had arguments that did not fit.
+    pub async fn slips(&self, model: &str, latest: u32) -> Result<u32> {
+        let select = sqlx::query_scalar(
+            "SELECT count(*) FROM (SELECT error FROM (SELECT id, turn_id, error FROM tool_calls ORDER BY id DESC LIMIT 500) AS calls
+             WHERE EXISTS (SELECT 1 FROM model_requests WHERE turn_id = calls.turn_id AND model = ? AND body -> 'format' IS NULL
+                AND body -> 'response_format' IS NULL) ORDER BY id DESC LIMIT ?)
+             WHERE error ->> 'code' IN ('unknown_tool', 'bad_arguments')",
+        );
+        select.bind(model).bind(latest).fetch_one(&self.pool).await.stored()
+    }
+
     /// Stores a new call and gives it its id.
     pub async fn add_call(&self, call: &mut ToolCall) -> Result<()> {
         let insert = query(

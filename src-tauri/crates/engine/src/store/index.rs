@@ -23,6 +23,7 @@ const TABLES: &str = "
         id INTEGER PRIMARY KEY, file INTEGER REFERENCES files ON DELETE CASCADE, part INTEGER, position TEXT, text TEXT);
     CREATE INDEX IF NOT EXISTS passages_of_file ON passages (file);
     CREATE TABLE IF NOT EXISTS vectors (id INTEGER PRIMARY KEY REFERENCES passages ON DELETE CASCADE, vector BLOB);
+    CREATE TABLE IF NOT EXISTS outlines (file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE, outline TEXT);
     CREATE TABLE IF NOT EXISTS model (name TEXT PRIMARY KEY);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (terms, content = '', contentless_delete = 1, tokenize = 'porter unicode61');
     CREATE TRIGGER IF NOT EXISTS forget_words AFTER DELETE ON passages BEGIN DELETE FROM words WHERE rowid = old.id; END;";
@@ -143,21 +144,42 @@ impl IndexStore {
         select.bind(to_json(&origins)).fetch_one(&self.0).await.stored()
     }
 
-    /// The best first.
-    pub async fn by_words(&self, origins: &[String], terms: &str, count: usize) -> Result<Vec<i64>> {
+    /// The best first, from one file or from all.
+    pub async fn by_words(
+        &self,
+        origins: &[String],
+        only: Option<&str>,
+        terms: &str,
+        count: usize,
+    ) -> Result<Vec<i64>> {
         let select = query_as(
             "SELECT words.rowid, -rank FROM words CROSS JOIN passages ON passages.id = words.rowid CROSS JOIN files ON files.id = file
-             WHERE words MATCH ? AND origin IN (SELECT value FROM json_each(?)) ORDER BY rank LIMIT ?",
+             WHERE words MATCH ? AND origin IN (SELECT value FROM json_each(?)) AND path = coalesce(?, path) ORDER BY rank LIMIT ?",
         );
-        let ranked: Vec<(i64, f64)> = select
-            .bind(terms)
-            .bind(to_json(&origins))
-            .bind(count as i64)
-            .fetch_all(&self.0)
-            .await
-            .stored()?;
+        let select = select.bind(terms).bind(to_json(&origins)).bind(only).bind(count as i64);
+        let ranked: Vec<(i64, f64)> = select.fetch_all(&self.0).await.stored()?;
         let least = ranked.first().map_or(0.0, |(_, best)| best * LEAST_SHARE_OF_BEST);
         Ok(ranked.into_iter().filter(|(_, score)| *score >= least).map(|(id, _)| id).collect())
+    }
+
+    pub async fn paths_with(&self, origins: &[String], terms: &str, count: usize) -> Result<Vec<String>> {
+        let select = query_scalar(
+            "SELECT DISTINCT path FROM words CROSS JOIN passages ON passages.id = words.rowid CROSS JOIN files ON files.id = file
+             WHERE words MATCH ? AND origin IN (SELECT value FROM json_each(?)) LIMIT ?",
+        );
+        select.bind(terms).bind(to_json(&origins)).bind(count as i64).fetch_all(&self.0).await.stored()
+    }
+
+    pub async fn outline(&self, path: &str) -> Result<Option<String>> {
+        let select =
+            query_scalar("SELECT outline FROM outlines JOIN files ON files.id = file WHERE path = ?");
+        select.bind(path).fetch_optional(&self.0).await.stored()
+    }
+
+    /// It is kept until the file changes, and not at all for a file that is not indexed yet.
+    pub async fn set_outline(&self, path: &str, outline: &str) -> Result<()> {
+        let insert = query("INSERT OR REPLACE INTO outlines SELECT id, ? FROM files WHERE path = ?");
+        insert.bind(outline).bind(path).execute(&self.0).await.stored().map(drop)
     }
 
     pub async fn hits(&self, ids: &[i64]) -> Result<Vec<Hit>> {
@@ -196,11 +218,11 @@ impl IndexStore {
         insert.bind(vector).bind(id).execute(&self.0).await.stored().map(drop)
     }
 
-    pub async fn vectors(&self, origins: &[String]) -> Result<Vec<(i64, Vec<u8>)>> {
+    pub async fn vectors(&self, origins: &[String], only: Option<&str>) -> Result<Vec<(i64, Vec<u8>)>> {
         let select = query_as(
             "SELECT vectors.id, vector FROM files JOIN passages ON file = files.id JOIN vectors ON vectors.id = passages.id
-             WHERE origin IN (SELECT value FROM json_each(?))",
+             WHERE origin IN (SELECT value FROM json_each(?)) AND path = coalesce(?, path)",
         );
-        select.bind(to_json(&origins)).fetch_all(&self.0).await.stored()
+        select.bind(to_json(&origins)).bind(only).fetch_all(&self.0).await.stored()
     }
 }

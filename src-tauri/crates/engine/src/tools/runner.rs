@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Output, Scope, Step, Tool, Toolbox, Work, excerpt};
 use crate::engine::Core;
-use crate::model::Call;
+use crate::model::{Call, Prompt};
 use crate::store::abridge;
 use crate::{Approver, Result, now, tokens};
 
@@ -28,6 +28,8 @@ pub struct Runner<'a> {
     pub origin: Option<(&'a Turn, i64)>,
     /// Tokens for each call's result.
     pub room: usize,
+    /// What the prompts of a guided turn start with.
+    pub opening: Option<&'a Prompt>,
     pub cancel: &'a CancellationToken,
 }
 
@@ -98,6 +100,7 @@ impl Runner<'_> {
             turn: self.origin.map(|(turn, _)| turn.clone()),
             call_id: call.id,
             room: self.room,
+            opening: self.opening.cloned(),
             log: Default::default(),
             running: Default::default(),
         };

@@ -20,6 +20,8 @@ pub struct Scope {
     pub call_id: i64,
     /// How many tokens of result the model can be given.
     pub room: usize,
+    /// Set in a guided turn. A prompt that starts with it finds it in the server's cache.
+    pub opening: Option<crate::model::Prompt>,
     /// For what the tool's process prints beside its result.
     pub log: Tail,
     /// The call as it was announced when it began to run.

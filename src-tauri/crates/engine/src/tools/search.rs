@@ -4,7 +4,7 @@ use deskhand_protocol::{Fault, Source, text};
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 
-use super::built_in::{BuiltIn, Does, argument, schema};
+use super::built_in::{BuiltIn, Does, argument, given, schema};
 use super::{Output, Scope, excerpt};
 use crate::documents::wording::{self, counted};
 use crate::{Result, search, tokens};
@@ -17,7 +17,7 @@ pub fn tool() -> BuiltIn {
         name: "search_files",
         title: text!("Search files", "搜索文件"),
         description: "Find passages in the user's documents.",
-        schema: schema(json!({"query": ""}), &["query"]),
+        schema: schema(json!({"query": "", "path": ""}), &["query"]),
         label: |arguments| {
             let query = excerpt(argument(arguments, "query"));
             text!("Searching for “{query}”", "搜索“{query}”")
@@ -28,10 +28,16 @@ pub fn tool() -> BuiltIn {
 
 async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     let reach = scope.reach().await?;
-    let found = search::search(&scope.core, &reach, argument(&arguments, "query"), |done, total| {
-        scope.progress(done, total)
-    })
-    .await?;
+    // A model that has no file in mind makes a path up, or gives a folder.
+    let only = match given(&arguments, "path") {
+        Some(path) => scope.find(&path).await.ok(),
+        None => None,
+    };
+    let found =
+        search::search(&scope.core, &reach, only.as_ref(), argument(&arguments, "query"), |done, total| {
+            scope.progress(done, total)
+        })
+        .await?;
     let mut output = Output::default();
     for hit in found.hits {
         let (file, place) = (reach.place(hit.path.into()), wording::span(&hit.position, &hit.position));

@@ -2,25 +2,25 @@
 //! not the model, says which pages each summary comes from.
 
 use deskhand_documents::passage;
-use deskhand_documents::read::Part;
-use deskhand_protocol::{Fault, text};
+use deskhand_documents::read::{Part, Position};
+use deskhand_protocol::{Fault, Language, text};
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 
 use crate::agent::aside;
 use crate::documents::wording::{self, counted};
 use crate::documents::{Reader, working};
-use crate::tools::built_in::{BuiltIn, Does, argument, path, schema};
+use crate::tools::built_in::{BuiltIn, Does, argument, given, path, schema};
 use crate::tools::{Output, Scope};
 use crate::{Result, tokens};
 
-const INSTRUCTIONS: &str = "Summarise the text in one or two sentences, in the text's own language. \
-    Keep its key figures, names and dates. Write only the summary.";
 const SUMMARY_TOKENS: usize = 160;
 /// Up to this, the text itself is given: the model then reads it once, and keeps its cache of the chat.
 const SHORT_TOKENS: usize = 1500;
 /// A longer document is summarised in about this many stretches, or more if the context is small.
 const STRETCHES: usize = 8;
+/// Sections and slides can be too short to be worth a summary each.
+const LEAST_STRETCH_TOKENS: usize = 300;
 /// A CPU needs two hours for this.
 const MOST_TOKENS: usize = 300_000;
 
@@ -29,7 +29,7 @@ pub fn tool() -> BuiltIn {
         name: "summarise_file",
         title: text!("Summarise a file", "总结文件"),
         description: "Summarise a whole document.",
-        schema: schema(json!({"path": ""}), &["path"]),
+        schema: schema(json!({"path": "", "language": ""}), &["path"]),
         label: |arguments| {
             let path = path(arguments);
             text!("Summarising {path}", "总结 {path}")
@@ -65,7 +65,9 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
         return Err(Fault::unfit(&file.shown)
             .because("It is too long to summarise whole. Search it, query it, or read some pages."));
     }
-    if size + super::read::NOTE_TOKENS + 10 * parts.len() <= scope.room.min(SHORT_TOKENS) {
+    if scope.opening.is_none()
+        && size + super::read::NOTE_TOKENS + 10 * parts.len() <= scope.room.min(SHORT_TOKENS)
+    {
         let mut output = super::read::extract(&file, &opened, 0..parts.len(), 1, scope.room)?;
         output.text.extend(parts.first().filter(|_| parts.len() > 1).map(|first| {
             let example = wording::span(&first.position, &first.position).en;
@@ -74,15 +76,24 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
         return Ok(output);
     }
     let (_, model) = scope.core.servers.chat_model().await?;
-    let largest = (model.context / 2).min(3000);
-
-    let mut stretches = gather(pieces(parts, largest), size / STRETCHES, largest);
+    let language = given(&arguments, "language").unwrap_or("the text's own language".into());
+    let instructions = format!(
+        "Summarise the text in one or two sentences, in {language}. Keep its key figures, names and dates. Write only the summary."
+    );
+    let largest = (model.context / if scope.opening.is_some() { 4 } else { 2 }).min(3000);
+    let has_pages = matches!(parts.first().map(|part| &part.position), Some(Position::Page(_)));
+    let wanted = (size / STRETCHES).max(if has_pages { 0 } else { LEAST_STRETCH_TOKENS });
+    let mut stretches = gather(pieces(parts, largest), wanted, largest);
     let (mut done, mut total) = (0, stretches.len());
     loop {
         for stretch in &mut stretches {
             scope.progress(done, total);
             if tokens::estimate(&stretch.text) > SUMMARY_TOKENS / 4 {
-                stretch.text = aside(scope, &model, INSTRUCTIONS, &stretch.text, SUMMARY_TOKENS).await?;
+                stretch.text = aside(scope, &model, &instructions, &stretch.text, SUMMARY_TOKENS)
+                    .await?
+                    .trim()
+                    .trim_matches('"')
+                    .into();
             }
             done += 1;
         }
@@ -100,12 +111,19 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
         |stretch: &Stretch| wording::span(&parts[stretch.first].position, &parts[stretch.last].position);
     let line = |stretch: &Stretch| {
         let text = stretch.text.split_whitespace().collect::<Vec<_>>().join(" ");
-        if parts.len() == 1 { format!("- {text}\n") } else { format!("- ({}) {text}\n", span(stretch).en) }
+        if parts.len() == 1 {
+            format!("- {text}\n")
+        } else {
+            format!(
+                "- ({}) {text}\n",
+                span(stretch).get(if language == "Chinese" { Language::Zh } else { Language::En })
+            )
+        }
     };
     let mut sources: Vec<_> =
         stretches.iter().map(|stretch| wording::source(&file, span(stretch), stretch.first)).collect();
     sources.dedup();
-    let advice = if parts.len() == 1 {
+    let advice = if parts.len() == 1 || scope.opening.is_some() {
         ""
     } else {
         "Give the user this list, keeping the reference in brackets on each line."

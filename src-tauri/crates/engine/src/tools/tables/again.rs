@@ -55,6 +55,15 @@ pub async fn save(core: &Core, call_id: i64, path: PathBuf) -> Result<()> {
     .await
 }
 
+/// Every row of the result.
+pub async fn csv(core: &Core, call_id: i64) -> Result<String> {
+    let answer = again(core, call_id, Show::Result, 0, direct::MOST_ROWS).await?;
+    if answer.total > direct::MOST_ROWS {
+        return Err(wording::fault("CSV", deskhand_documents::Error::TooManyCells));
+    }
+    Ok(deskhand_documents::text::decode(&direct::csv(&answer)).into())
+}
+
 async fn again(core: &Core, call_id: i64, show: Show, offset: u64, limit: u64) -> Result<Answer> {
     let (query, version) = core.store.query(call_id).await?;
     let shown = query.files.iter().map(|file| file_name(file)).collect::<Vec<_>>().join(", ");

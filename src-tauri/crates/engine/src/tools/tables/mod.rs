@@ -31,7 +31,8 @@ pub fn plan_tool() -> BuiltIn {
                 "group_by": "",
                 "top": {"type": "integer"},
                 "sheet": "",
-                "join": "A second file or sheet",
+                "join": "A second file",
+                "join_sheet": "",
                 "on": "",
             }),
             &["path", "operation"],
@@ -88,7 +89,7 @@ async fn run_plan(mut arguments: Value, scope: &Scope) -> Result<Output> {
         filter: given(&arguments, "where"),
         group_by: given(&arguments, "group_by"),
         top: arguments["top"].as_i64().filter(|top| *top != 0),
-        join_sheet,
+        join_sheet: given(&arguments, "join_sheet").or(join_sheet),
         on: given(&arguments, "on"),
     };
     run(files, Ask::Plan(plan), scope).await

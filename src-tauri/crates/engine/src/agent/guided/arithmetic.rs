@@ -1,0 +1,37 @@
+//! Sums: the model writes the expression, and the calculator gives the figure.
+
+use serde_json::json;
+
+use super::asking::result;
+use super::{Finding, Guide, Step};
+use crate::mentions::figures;
+use deskhand_protocol::text;
+
+impl Guide<'_> {
+    /// `facts` is text that has some of the figures.
+    pub(super) async fn calculate(&mut self, request: &str, facts: &str) -> Step<Finding> {
+        let facts = if facts.is_empty() { String::new() } else { format!("Text:\n{facts}\n") };
+        let expression =
+            self.matching(format!("{facts}Calculate: {request}"), "[0-9(][-+*/^%(). 0-9]*").await?;
+        // A model that only guesses the result, or breaks off, is left to its own devices.
+        if !expression.contains(['+', '-', '*', '/', '^']) {
+            return Err(super::End::Free(Some("calculate".into())));
+        }
+        let (shown, figure) = self.evaluate(&expression).await?;
+        let text = format!("{} = {shown}", expression.replace('*', "×"));
+        Ok(Finding { text, figure, essentials: vec![shown] })
+    }
+
+    pub(super) async fn difference(&mut self, one: f64, other: f64) -> Step<Finding> {
+        let (shown, figure) = self.evaluate(&format!("{} - {}", one.max(other), one.min(other))).await?;
+        let shown = figure.map_or(shown, figures::readable);
+        let text = self.worded(text!("Difference: {shown}", "相差：{shown}"));
+        Ok(Finding { text, figure: None, essentials: vec![shown] })
+    }
+
+    pub(super) async fn evaluate(&mut self, expression: &str) -> Step<(String, Option<f64>)> {
+        let shown = result(self.call("calculate", json!({"expression": expression}), usize::MAX).await?);
+        let figure = shown.split(' ').next().and_then(|digits| digits.parse().ok());
+        Ok((shown, figure))
+    }
+}

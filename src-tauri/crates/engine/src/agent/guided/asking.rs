@@ -1,0 +1,76 @@
+//! The guide's ways of asking the model, and of running a tool.
+
+use deskhand_protocol::{CallStatus, Code, Fault, Phase, ToolCall};
+use serde_json::{Value, json};
+
+use super::{End, Guide, Step, put};
+use crate::agent::context::Context;
+use crate::agent::reply::Asking;
+use crate::model::{Call, Entry};
+
+const CHOICE_TOKENS: usize = 120;
+
+impl Guide<'_> {
+    /// A line that fits the regular expression.
+    pub(super) async fn matching(&self, task: String, pattern: &str) -> Step<String> {
+        let format = json!({"type": "string", "pattern": format!("^({pattern})$")});
+        self.string(task, format, CHOICE_TOKENS).await
+    }
+
+    /// The place of the option that the model chose.
+    pub(super) async fn choose(&self, task: String, options: &[impl AsRef<str>]) -> Step<usize> {
+        let options: Vec<&str> = options.iter().map(AsRef::as_ref).collect();
+        let chosen = self.string(task, json!({"type": "string", "enum": options}), CHOICE_TOKENS).await?;
+        options.iter().position(|option| *option == chosen).ok_or(End::Free(None))
+    }
+
+    pub(super) async fn text(&self, task: String, tokens: usize) -> Step<String> {
+        self.string(task, json!({"type": "string"}), tokens).await
+    }
+
+    async fn string(&self, task: String, format: Value, tokens: usize) -> Step<String> {
+        let reply = self.json(task, format, tokens).await?;
+        reply.as_str().map(|text| text.trim().into()).ok_or(End::Free(None))
+    }
+
+    /// A server that ignores the schema cannot be guided.
+    pub(super) async fn json(&self, task: String, format: Value, tokens: usize) -> Step<Value> {
+        let mut prompt = put(&self.opening, vec![Entry::User(task)]);
+        prompt.format = Some(format);
+        let asking = Asking { is_shown: false, ..self.run.asking() };
+        self.run.asking().phase(Phase::Reading);
+        let (written, outcome) = asking.reply(&mut Context::aside(self.model.clone(), prompt, tokens)).await;
+        match outcome {
+            Err(fault) if [Code::RequestRefused, Code::ContextOverflow].contains(&fault.code) => {
+                Err(End::Free(None))
+            }
+            Err(fault) => Err(fault.into()),
+            Ok(()) if !written.calls.is_empty() => Err(End::Reply(written.into())),
+            Ok(()) => serde_json::from_str(&written.content).map_err(|_| End::Free(None)),
+        }
+    }
+
+    /// A call that fails ends the turn with its cause. `room` is tokens for the result.
+    pub(super) async fn call(&mut self, name: &str, mut arguments: Value, room: usize) -> Step<ToolCall> {
+        arguments.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, field| !field.is_null()));
+        let message = self.run.add_message("", "").await?;
+        let calls = vec![Call { name: name.into(), arguments }];
+        let call = self.run.call(self.toolbox, &message, calls, room, Some(&self.opening)).await?.pop();
+        let call = call.ok_or_else(Fault::internal)?;
+        match &call.error {
+            Some(fault) if call.status != CallStatus::Done => Err(End::Answer(fault.describe(self.language))),
+            _ => Ok(call),
+        }
+    }
+}
+
+/// The result as it fits the room that the call was given.
+pub fn result(call: ToolCall) -> String {
+    call.result_for_model.or(call.result).unwrap_or_default()
+}
+
+/// A regular expression for any one of the words, which must hold no quotation mark.
+pub fn any_of(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let words: Vec<String> = words.into_iter().map(|word| word.as_ref().replace('.', "\\.")).collect();
+    format!("({})", words.join("|"))
+}

@@ -1,0 +1,342 @@
+//! The files that the model may choose from, each under a short name, and which of them the words of
+//! a request point to.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use deskhand_documents::kind::is_document_name;
+use deskhand_documents::table::{Holds, Shape};
+use deskhand_protocol::Provider;
+
+use crate::documents::Reader;
+use crate::engine::Core;
+use crate::mentions::{periods, words};
+use crate::reach::{Place, Reach};
+use crate::search::{self, Outline};
+use crate::tools::Toolbox;
+use crate::{Result, disk, tokens};
+
+/// A larger folder is mostly indexed already, and an answer should not wait for the rest.
+const PATIENCE: Duration = Duration::from_secs(8);
+/// In a larger folder, the latest are listed, and others when a request points to them.
+const STANDING_FILES: usize = 24;
+const STANDING_BYTES: u64 = 20 << 20;
+const FILES_KNOWN: usize = 20_000;
+const LINE_TOKENS: usize = 60;
+/// The weight of evidence from which a file is worth pointing out.
+pub const LIKELY: f64 = 0.7;
+/// The built-in tools that the guide does not drive itself, with words for the listing.
+const OTHER_TOOLS: [(&str, &str); 5] = [
+    ("current_time", "today's date"),
+    ("list_files", "list a folder"),
+    ("remember", "keep a note for later chats"),
+    ("fill_template", "fill in a Word template"),
+    ("run_command", "run a program"),
+];
+
+pub struct Catalog {
+    pub items: Vec<Item>,
+    /// How many of the items are in the opening.
+    pub standing: usize,
+    pub files: Vec<Place>,
+    /// Names and descriptions of the tools in the opening.
+    pub tools: Vec<(String, String)>,
+}
+
+/// A document, or those sheets of a workbook that have the same columns.
+pub struct Item {
+    pub id: String,
+    pub file: Place,
+    pub outline: Outline,
+    /// A small later sheet that only explains codes.
+    pub is_legend: bool,
+}
+
+/// For each file's real path, how strongly a request points to it.
+pub type Weights = HashMap<String, Evidence>;
+
+#[derive(Default)]
+pub struct Evidence {
+    pub weight: f64,
+    pub words: Vec<String>,
+}
+
+impl Catalog {
+    pub async fn standing(core: &Core, toolbox: &Toolbox, context: usize) -> Result<Self> {
+        let reach = core.reach(None).await?;
+        search::catch_up(core, &reach, PATIENCE, |_, _| {}).await?;
+        let (files, mut latest) = disk::blocking(move || Ok(documents(&reach))).await?;
+        latest.truncate(STANDING_FILES.min(context / 8 / 32));
+        latest.sort_by(|one, other| one.shown.cmp(&other.shown));
+        let mut catalog = Self { items: Vec::new(), standing: 0, files, tools: tools(toolbox) };
+        catalog.include(core, &latest).await?;
+        catalog.standing = catalog.items.len();
+        Ok(catalog)
+    }
+
+    pub async fn include(&mut self, core: &Core, files: &[Place]) -> Result<()> {
+        let mut reader = Reader::new(&core.config);
+        for file in files {
+            if self.of(file).next().is_some() {
+                continue;
+            }
+            match search::outline(core, &mut reader, file).await? {
+                Outline::Tables(shapes) => {
+                    for (place, alike) in alike(shapes).into_iter().enumerate() {
+                        let Shape { name, columns, rows, .. } = &alike[0];
+                        let is_legend = place > 0
+                            && *rows <= 12
+                            && columns.len() == 2
+                            && columns.iter().all(|column| column.holds == Holds::Text);
+                        let id = self.free_id(file, if place == 0 { "" } else { name });
+                        self.items.push(Item {
+                            id,
+                            file: file.clone(),
+                            outline: Outline::Tables(alike),
+                            is_legend,
+                        });
+                    }
+                }
+                outline => self.items.push(Item {
+                    id: self.free_id(file, ""),
+                    file: file.clone(),
+                    outline,
+                    is_legend: false,
+                }),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn of<'a>(&'a self, file: &Place) -> impl Iterator<Item = &'a Item> + use<'a> {
+        let real = file.real.clone();
+        self.choices().filter(move |item| item.file.real == real)
+    }
+
+    pub fn choices(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter().filter(|item| !item.is_legend)
+    }
+
+    pub fn listing(&self) -> String {
+        let tools = self.tools.iter().map(|(name, about)| format!("\nuse {name}: {about}"));
+        format!(
+            "The user's files:{}\nTools:{}",
+            lines(&self.items[..self.standing]),
+            tools.collect::<String>()
+        )
+    }
+
+    /// A word counts for more the fewer files have it, and for most in a name or a heading.
+    pub async fn weigh(&self, core: &Core, reach: &Reach, request: &str) -> Result<Weights> {
+        const COMMON: usize = 8;
+        let (terms, mut weights) = (words::telling(request), Weights::new());
+        for term in terms.iter().filter(|term| term.parse::<u16>().is_err()).take(40) {
+            let paths = search::files_with(core, reach, term, COMMON + 1).await?;
+            let rarity = if words::is_spaceless(term) { 0.6 } else { 1.0 } / (paths.len() as f64).sqrt();
+            for path in paths.iter().filter(|_| paths.len() <= COMMON) {
+                let file = reach.place(path.into());
+                let about: String = self.of(&file).map(Item::line).chain([file.shown.clone()]).collect();
+                let place = match words::found_in(std::slice::from_ref(term), &about).is_empty() {
+                    false => 1.5,
+                    true if self.of(&file).any(|item| !item.is_table()) => 0.4,
+                    true => 1.0,
+                };
+                let evidence = weights.entry(path.clone()).or_default();
+ evidence.weight += rarity * place;
+ evidence.words.push(term.clone());
+            }
+        }
+        Ok(weights)
+    }
+
+    /// The likeliest first.
+    pub fn likely(&self, weights: &Weights) -> Vec<&Item> {
+        let best = self.choices().map(|item| item.weight(weights)).fold(0.0, f64::max);
+        let mut likely: Vec<&Item> =
+            self.choices().filter(|item| item.weight(weights) >= LIKELY.max(best * 0.6)).collect();
+        likely.sort_by(|one, other| other.weight(weights).total_cmp(&one.weight(weights)));
+        likely
+    }
+
+    /// The latest version of a document, unless the request has a word or a year that is only in an
+    /// older one. Versions have the same title and mostly the same words.
+    pub fn in_force<'a>(&'a self, item: &'a Item, request: &str) -> &'a Item {
+        let (today, terms) = (jiff::ZonedDateTime::now().date(), words::telling(request));
+        let Some(chosen) = item.opening() else { return item };
+        let versions: Vec<(&Item, &str)> = self
+            .items
+            .iter()
+            .filter_map(|other| Some((other, other.opening()?)))
+            .filter(|(other, opening)| other.id == item.id || are_versions(chosen, opening))
+            .collect();
+        let rank = |(version, opening): &&(&Item, &str)| {
+            let dates = |text: &str| {
+                periods::of(text, today, |_| 1)
+                    .into_iter()
+                    .map(|period| period.first)
+                    .filter(|first| first.year() > 1)
+            };
+            let date = dates(tokens::prefix(opening, 80)).next().or(dates(&format!(
+                "in {}",
+                version.file.shown.replace(['(', '_', '-'], " in ")
+            ))
+            .max());
+            let is_asked_for = date.is_some_and(|date| terms.contains(&date.year().to_string()));
+            let own = words::found_in(&terms, tokens::prefix(opening, 80)).into_iter().filter(|term| {
+                term.starts_with(char::is_alphabetic)
+                    && versions
+                        .iter()
+                        .filter(|(_, other)| !words::found_in(std::slice::from_ref(*term), other).is_empty())
+                        .count()
+                        == 1
+                    && request.contains(&capitalised(term))
+            });
+            let is_named = request.contains(&deskhand_documents::file_name(&version.file.real));
+            (is_named, is_asked_for, own.count(), date.filter(|date| *date <= today), version.id == item.id)
+        };
+        versions.iter().max_by_key(rank).map_or(item, |(version, _)| version)
+    }
+
+    fn free_id(&self, file: &Place, sheet: &str) -> String {
+        let stem = file.real.file_stem().unwrap_or_default().to_string_lossy();
+        let plain = stem.split(['(', '（']).find(|part| !part.trim().is_empty()).unwrap_or_default();
+        let wordy: Vec<&str> = plain
+            .split(|sign: char| !sign.is_alphanumeric())
+            .filter(|word| {
+                !word.starts_with(|sign: char| sign.is_ascii())
+                    || !word.contains(|sign: char| sign.is_ascii_digit())
+            })
+            .collect();
+        let names = [wordy.join(" "), stem.to_string()]
+            .map(|name| alias(&format!("{} {sheet}", tokens::prefix(&name, 12))));
+        let numbered = (2..).map(|number| format!("{}_{number}", names[1]));
+        let is_free = |id: &String| {
+            !id.is_empty()
+                && self.items.iter().all(|item| item.id != *id)
+        };
+        names.iter().cloned().chain(numbered).find(is_free).unwrap_or_default()
+    }
+}
+
+impl Item {
+    pub fn is_table(&self) -> bool {
+        !self.shapes().is_empty()
+    }
+
+    pub fn shapes(&self) -> &[Shape] {
+        if let Outline::Tables(shapes) = &self.outline { shapes } else { &[] }
+    }
+
+    pub fn weight(&self, weights: &Weights) -> f64 {
+        self.evidence(weights).map_or(0.0, |evidence| evidence.weight)
+    }
+
+    pub fn evidence<'a>(&self, weights: &'a Weights) -> Option<&'a Evidence> {
+        weights.get(&self.file.real.display().to_string())
+    }
+
+    fn opening(&self) -> Option<&str> {
+        if let Outline::Document { opening, .. } = &self.outline { Some(opening) } else { None }
+    }
+
+    pub fn line(&self) -> String {
+        let about = match &self.outline {
+            Outline::Tables(shapes) => {
+                let names: Vec<&str> = shapes
+                    .iter()
+                    .take(1)
+                    .flat_map(|shape| &shape.columns)
+                    .map(|column| column.name.as_str())
+                    .collect();
+                format!("table of {}", names.join(", "))
+            }
+            Outline::Document { headings, .. } if headings.len() >= 3 => {
+                let unnumbered = headings.iter().map(|heading| {
+                    heading.trim_start_matches(|sign: char| sign.is_ascii_digit() || ". 、".contains(sign))
+                });
+                unnumbered.collect::<Vec<_>>().join(", ")
+            }
+            Outline::Document { opening, .. } => {
+                let lines = opening
+                    .lines()
+                    .map(|line| line.trim_matches(['#', '-', '*', ' ']))
+                    .filter(|line| !line.is_empty());
+                whole_words(&lines.collect::<Vec<_>>().join("; "), LINE_TOKENS / 2).into()
+            }
+            Outline::Unreadable => "a document".into(),
+        };
+        format!("\n{}: {}", self.id, whole_words(&about, LINE_TOKENS).replace('\n', " "))
+    }
+}
+
+pub fn lines(items: &[Item]) -> String {
+    items.iter().filter(|item| !item.is_legend).map(Item::line).collect()
+}
+
+/// A name that needs no quotation marks.
+pub fn alias(name: &str) -> String {
+    let words = name.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_").to_lowercase()
+}
+
+fn whole_words(text: &str, room: usize) -> &str {
+    let start = tokens::prefix(text, room);
+    start.rsplit_once([',', ';']).filter(|_| start.len() < text.len()).map_or(start, |(whole, _)| whole)
+}
+
+fn capitalised(word: &str) -> String {
+    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
+}
+
+fn are_versions(one: &str, other: &str) -> bool {
+    let wordy = |text: &str| -> Vec<String> {
+        words::telling(text).into_iter().filter(|word| word.starts_with(char::is_alphabetic)).collect()
+    };
+    let overlap = |one: Vec<String>, other: Vec<String>| {
+        one.iter().filter(|word| other.contains(word)).count() as f64
+            / one.len().min(other.len()).max(1) as f64
+    };
+    let title = |text: &str| wordy(text.lines().next().unwrap_or_default());
+    overlap(title(one), title(other)) >= 0.7 && overlap(wordy(one), wordy(other)) >= 0.7
+}
+
+/// Every document, and those that are quick to outline with the latest first.
+fn documents(reach: &Reach) -> (Vec<Place>, Vec<Place>) {
+    let files: Vec<Place> =
+        reach.files().filter(|file| is_document_name(&file.shown)).take(FILES_KNOWN).collect();
+    let dated = files.iter().filter_map(|file| {
+        let metadata = file.real.metadata().ok().filter(|metadata| metadata.len() <= STANDING_BYTES)?;
+        Some((metadata.modified().ok(), file))
+    });
+    let mut dated: Vec<_> = dated.collect();
+    dated.sort_by_key(|(modified, _)| std::cmp::Reverse(*modified));
+    let latest = dated.into_iter().take(STANDING_FILES).map(|(_, file)| file.clone()).collect();
+    (files, latest)
+}
+
+fn alike(shapes: Vec<Shape>) -> Vec<Vec<Shape>> {
+    let mut groups: Vec<Vec<Shape>> = Vec::new();
+    for shape in shapes.into_iter().filter(|shape| !shape.is_hidden && shape.rows > 0) {
+        match groups.iter_mut().find(|group| group[0].is_like(&shape)) {
+            Some(group) => group.push(shape),
+            None => groups.push(vec![shape]),
+        }
+    }
+    groups.truncate(6);
+    groups
+}
+
+/// The company's own tools are listed too, as long as they are few.
+fn tools(toolbox: &Toolbox) -> Vec<(String, String)> {
+    let built_in = OTHER_TOOLS.iter().map(|(name, about)| (name.to_string(), about.to_string()));
+    let added: Vec<_> = toolbox.tools.iter().filter(|tool| tool.provider != Provider::BuiltIn).collect();
+    let listed = added
+        .iter()
+        .filter(|_| added.len() <= 16)
+        .map(|tool| (tool.name.clone(), briefly(&tool.description)));
+    built_in.chain(listed).filter(|(name, _)| !toolbox.disabled.contains(name)).collect()
+}
+
+pub fn briefly(description: &str) -> String {
+    tokens::prefix(description, 20).replace('\n', " ")
+}

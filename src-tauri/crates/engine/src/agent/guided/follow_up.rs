@@ -1,0 +1,127 @@
+//! Makes a request that stands by itself out of the user's message and the chat before it, and finds
+//! what it mentions.
+
+use deskhand_protocol::{Chat, Message, Role};
+
+use super::catalog::{Catalog, LIKELY, Weights};
+use super::{Guide, Step};
+use crate::mentions::{figures, files, words};
+use crate::reach::Place;
+use crate::tokens;
+
+/// A longer message brings its own text to work on, and does not lean on the chat.
+const SHORT_TOKENS: usize = 100;
+const EXCHANGES: usize = 3;
+/// Files beyond the standing ones that a request may bring in.
+const MORE_FILES: usize = 4;
+
+pub struct Request {
+    pub text: String,
+    /// Without the names of files.
+    pub rest: String,
+    /// The user's own last words, without the names of files. They outrank the restated ones.
+    pub latest: String,
+    /// The files that it names or attaches.
+    pub named: Vec<Place>,
+    /// Names that fit several files.
+    pub namesakes: Vec<Place>,
+    pub missing: Vec<String>,
+    pub weights: Weights,
+    /// The answers that went before, the oldest first.
+    pub earlier: Vec<String>,
+}
+
+impl Guide<'_> {
+    pub(super) async fn understand(
+        &mut self,
+        catalog: &mut Catalog,
+        message: &Message,
+        chat: &Chat,
+    ) -> Step<Request> {
+        let core = self.run.core.clone();
+        let reach = core.reach(Some(&message.session_id)).await?;
+        let attached = |message: &Message| -> Vec<Place> {
+            message.attachments.iter().filter_map(|path| reach.resolve(path).ok()).collect()
+        };
+        let in_chat: Vec<Place> =
+            chat.messages.iter().rev().flat_map(attached).take(2 * MORE_FILES).collect();
+        let new: Vec<Place> = in_chat
+            .iter()
+            .filter(|file| catalog.files.iter().all(|known| known.real != file.real))
+            .cloned()
+            .collect();
+        catalog.files.extend(new);
+
+        let before = exchanges(chat, message);
+        let own = files::of(&message.content, &catalog.files);
+        let text = figures::without_commas(&self.restate(&before, message).await?);
+        let restated = files::of(&text, &catalog.files);
+        let existing = if own.existing.is_empty() { restated.existing } else { own.existing };
+        let (sure, namesakes): (Vec<_>, Vec<_>) = existing.into_iter().partition(|files| files.len() == 1);
+        let mut named = sure.concat();
+        if named.is_empty() {
+            named = attached(message);
+        }
+
+        let mut weights = catalog.weigh(&core, &reach, &restated.rest).await?;
+        let last_used =
+            chat.calls.iter().rev().find_map(|call| reach.find(call.arguments["path"].as_str()?).ok());
+        let is_follow_up = text != figures::without_commas(&message.content);
+        for file in in_chat.iter().chain(last_used.iter().filter(|_| is_follow_up)) {
+            weights.entry(file.real.display().to_string()).or_default().weight += LIKELY;
+        }
+        let mut pointed: Vec<(&String, f64)> = weights.iter().map(|(path, evidence)| (path, evidence.weight)).filter(|(_, weight)| *weight >= LIKELY / 2.0).collect();
+        pointed.sort_by(|one, other| other.1.total_cmp(&one.1).then(one.0.cmp(other.0)));
+        let pointed = pointed.into_iter().take(MORE_FILES).map(|(path, _)| reach.place(path.into()));
+        let more: Vec<Place> = named.iter().chain(&in_chat).cloned().chain(pointed).collect();
+        self.run.asking().unless_stopped(catalog.include(&core, &more)).await?;
+        Ok(Request {
+            text,
+            rest: restated.rest,
+            latest: own.rest,
+            named,
+            namesakes: namesakes.concat(),
+            missing: own.missing,
+            weights,
+            earlier: before.into_iter().map(|(_, answer)| answer).collect(),
+        })
+    }
+
+    async fn restate(&self, before: &[(String, String)], message: &Message) -> Step<String> {
+        let latest = &message.content;
+        if before.is_empty() || !message.attachments.is_empty() || tokens::estimate(latest) > SHORT_TOKENS {
+            return Ok(latest.clone());
+        }
+        let line = |(place, (asked, answer)): (usize, &(String, String))| {
+            let answer = if place + 1 == before.len() {
+                format!(" -> {}", tokens::prefix(answer, 70))
+            } else {
+                String::new()
+            };
+            format!("Before: {}{}\n", tokens::prefix(asked, SHORT_TOKENS), answer.replace('\n', " "))
+        };
+        let lines: String = before.iter().enumerate().map(line).collect();
+        let restated = self.text(format!("{lines}Restate: {latest}"), 2 * SHORT_TOKENS).await?;
+        let is_about_it = !words::found_in(&words::telling(latest), &restated).is_empty();
+        Ok(match restated.as_str() {
+            "same" | "" => latest.clone(),
+            _ if is_about_it => restated,
+            _ => format!("{restated} ({latest})"),
+        })
+    }
+}
+
+/// The last few requests, each with its answer.
+fn exchanges(chat: &Chat, current: &Message) -> Vec<(String, String)> {
+    let mut exchanges: Vec<(String, String)> = Vec::new();
+    for message in chat.messages.iter().filter(|message| message.turn_id != current.turn_id) {
+        match (message.role, exchanges.last_mut()) {
+            (Role::User, _) => exchanges.push((message.content.clone(), String::new())),
+            (Role::Assistant, Some((_, answer))) if !message.content.is_empty() => {
+                answer.clone_from(&message.content)
+            }
+            (Role::Assistant, _) => {}
+        }
+    }
+    exchanges.split_off(exchanges.len().saturating_sub(EXCHANGES))
+}

@@ -1,0 +1,184 @@
+//! Guides a small model through a request. Code finds the files, values and dates, runs the tools and
+//! words the figures; the model makes a few short choices, each under a schema and each checked.
+//!
+//! What this cannot do goes on to the free steps of the same turn, with the calls made so far.
+
+mod arithmetic;
+mod asking;
+mod catalog;
+mod document;
+mod editing;
+mod follow_up;
+mod opening;
+mod route;
+mod table;
+mod talk;
+mod writing;
+
+use deskhand_protocol::{Chat, Fault, Language, Message, Text, text};
+pub use opening::{opening, put};
+
+use self::catalog::{Catalog, Item};
+use self::follow_up::Request;
+use self::route::{Route, Then, Want};
+use super::reply::Written;
+use super::turn::Run;
+use crate::mentions::{self, figures};
+use crate::model::{ChatModel, Prompt};
+use crate::tools::Toolbox;
+
+pub struct Guide<'a> {
+    run: &'a mut Run,
+    toolbox: &'a Toolbox,
+    model: ChatModel,
+    /// What every prompt starts with, so that the server reads it only once.
+    opening: Prompt,
+    language: Language,
+}
+
+/// How the guided part of a turn ends.
+pub enum End {
+    Answer(String),
+    /// The model's own words, which the user has watched being written.
+    Reply(Box<Written>),
+    /// The model is to go on by itself, perhaps with this tool.
+    Free(Option<String>),
+    Failed(Fault),
+}
+
+/// The error side ends the guiding early, which need not be a failure.
+type Step<T> = Result<T, End>;
+
+/// What one source gave.
+struct Finding {
+    text: String,
+    /// Set when it is a single amount.
+    figure: Option<f64>,
+    /// What a text that passes it on must not leave out.
+    essentials: Vec<String>,
+}
+
+impl From<Fault> for End {
+    fn from(fault: Fault) -> Self {
+        Self::Failed(fault)
+    }
+}
+
+pub async fn guide(
+    run: &mut Run,
+    toolbox: &Toolbox,
+    model: ChatModel,
+    message: &Message,
+    chat: &Chat,
+) -> End {
+    let work = async {
+        let core = run.core.clone();
+        let (opening, catalog) = run.asking().unless_stopped(opening(&core, toolbox, &model)).await?;
+        let mut guide =
+            Guide { run, toolbox, model, opening, language: mentions::language(&message.content) };
+        guide.answer(catalog, message, chat).await
+    };
+    work.await.map_or_else(|end| end, End::Answer)
+}
+
+impl Guide<'_> {
+    async fn answer(&mut self, mut catalog: Catalog, message: &Message, chat: &Chat) -> Step<String> {
+        let request = self.understand(&mut catalog, message, chat).await?;
+        let Route { want, items, then } = self.route(&catalog, &request).await?;
+        let mut findings = match &want {
+            Want::Talk if matches!(then, Then::Answer) => return Err(self.talk(chat).await),
+            Want::Talk => Vec::new(),
+            Want::Tool(name) => return Err(End::Free(Some(name.clone()))),
+            Want::Files(words) => vec![self.files_with(words).await?],
+            Want::Arithmetic => vec![self.calculate(&request.text, "").await?],
+            Want::Summary => self.gather(&catalog, &request, &items, true).await?,
+            Want::Facts | Want::FactsOrTalk => self.gather(&catalog, &request, &items, false).await?,
+        };
+        if findings.is_empty() && !items.is_empty() {
+            findings.extend(self.look_further(&catalog, &request, &items).await?);
+        }
+        match (&findings[..], &want) {
+            ([], Want::FactsOrTalk) => return Err(self.talk(chat).await),
+            ([], _) if !items.is_empty() => return Err(self.not_found(&items)),
+            ([Finding { figure: Some(one), .. }, Finding { figure: Some(other), .. }], _) => {
+                findings.push(self.difference(*one, *other).await?);
+            }
+            _ => {}
+        }
+        let receipt = match then {
+            Then::Answer => None,
+            Then::Save(path) => Some(self.save(&request, &findings, path).await?),
+            Then::Email => Some(self.email(&request, &findings).await?),
+            Then::Edit(file) => Some(self.edit(&request, &findings, &file).await?),
+        };
+        Ok(findings.into_iter().map(|finding| finding.text).chain(receipt).collect::<Vec<_>>().join("\n\n"))
+    }
+
+    async fn gather(
+        &mut self,
+        catalog: &Catalog,
+        request: &Request,
+        items: &[&Item],
+        is_summary: bool,
+    ) -> Step<Vec<Finding>> {
+        let (tables, documents): (Vec<&Item>, Vec<&Item>) = items.iter().partition(|item| item.is_table());
+        let mut findings = Vec::new();
+        for item in &documents {
+            let item = catalog.in_force(item, &request.text);
+            findings.extend(match is_summary {
+                true => Some(self.summarise(item).await?),
+                false => self.consult(item, request).await?,
+            });
+        }
+        match &tables[..] {
+            [only] if is_summary && documents.is_empty() => {
+                match self.query(catalog, request, &tables).await?.pop() {
+                    Some(finding) => findings.push(finding),
+                    None => findings.push(self.summarise(only).await?),
+                }
+            }
+            _ => findings.extend(self.query(catalog, request, &tables).await?),
+        }
+        Ok(findings)
+    }
+
+    /// After the files that the model chose gave nothing.
+    async fn look_further(
+        &mut self,
+        catalog: &Catalog,
+        request: &Request,
+        tried: &[&Item],
+    ) -> Step<Option<Finding>> {
+        if !request.named.is_empty() {
+            return Ok(None);
+        }
+        if tried.iter().all(|item| item.is_table()) && figures::of(&request.rest).len() >= 2 {
+            return self.calculate(&request.text, "").await.map(Some);
+        }
+        let is_new = |item: &&Item| {
+            tried.iter().all(|old| {
+                catalog.in_force(old, &request.text).id != catalog.in_force(item, &request.text).id
+            })
+        };
+        match catalog.likely(&request.weights).into_iter().find(is_new) {
+            Some(item) => Ok(self.gather(catalog, request, &[item], false).await?.pop()),
+            None => self.search_everywhere(catalog, request, tried).await,
+        }
+    }
+
+    fn not_found(&self, tried: &[&Item]) -> End {
+        let files = tried.iter().map(|item| item.file.shown.as_str()).collect::<Vec<_>>().join(", ");
+        self.say(text!(
+            "I could not find this in {files}. If it is in another file, name or attach that one.",
+            "我在 {files} 中没有找到相关内容。如果它在别的文件里，请告诉我文件名或添加该文件。"
+        ))
+    }
+
+    fn say(&self, answer: Text) -> End {
+        End::Answer(self.worded(answer))
+    }
+
+    fn worded(&self, text: Text) -> String {
+        text.get(self.language).into()
+    }
+}

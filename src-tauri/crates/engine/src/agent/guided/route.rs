@@ -1,0 +1,196 @@
+//! Asks what kind of work a request is, and on which files. What code already knows narrows the choice.
+
+use deskhand_protocol::{Provider, text};
+
+use super::asking::any_of;
+use super::catalog::{self, Catalog, Item, LIKELY};
+use super::follow_up::Request;
+use super::{End, Guide, Step};
+use crate::mentions::{figures, words};
+use crate::reach::Place;
+use crate::tokens;
+
+const WRITABLE: [&str; 8] = ["txt", "md", "csv", "tsv", "json", "eml", "docx", "xlsx"];
+
+pub struct Route<'a> {
+    pub want: Want,
+    pub items: Vec<&'a Item>,
+    pub then: Then,
+}
+
+pub enum Want {
+    Talk,
+    Arithmetic,
+    Facts,
+    /// The model saw no need for a file, but the request's words are in one.
+    FactsOrTalk,
+    Summary,
+    /// Which files have these words.
+    Files(String),
+    Tool(String),
+}
+
+pub enum Then {
+    Answer,
+    /// Under this name, or one that is yet to be made up.
+    Save(Option<String>),
+    Email,
+    Edit(Place),
+}
+
+impl Guide<'_> {
+    pub(super) async fn route<'a>(&self, catalog: &'a Catalog, request: &Request) -> Step<Route<'a>> {
+        if !request.namesakes.is_empty() {
+            let paths =
+                request.namesakes.iter().map(|file| file.shown.as_str()).collect::<Vec<_>>().join(", ");
+            return Err(self
+                .say(text!("Which file do you mean? There are: {paths}", "你指的是哪个文件？有：{paths}")));
+        }
+        let target = self.target(request).await?;
+        let named: Vec<&Item> = request.named.iter().flat_map(|file| catalog.of(file)).collect();
+        let choices = if named.is_empty() { catalog.choices().collect() } else { named.clone() };
+        let likely = if named.is_empty() { catalog.likely(&request.weights) } else { named.clone() };
+        let more_tools = self.more_tools(catalog, request);
+
+        let mut task = catalog::lines(&catalog.items[catalog.standing..]);
+        task.extend(more_tools.iter().map(|(name, about)| format!("\nuse {name}: {about}")));
+        if !named.is_empty() {
+            task += &format!("\nFiles: {}", named.iter().map(|item| item.id.as_str()).collect::<Vec<_>>().join(", "));
+        }
+        let task = format!("{task}\nSort: {}", abridged(&request.text));
+        let tools: Vec<&str> =
+            catalog.tools.iter().chain(&more_tools).map(|(name, _)| name.as_str()).collect();
+        let reply = self
+            .matching(task.trim_start().into(), &pattern(request, &choices, &tools, target.is_some()))
+            .await?;
+
+        let mut route = read(&reply, &choices).ok_or(End::Free(None))?;
+        if let Some(path) = target {
+            route.then = Then::Save(Some(path));
+        }
+        if let (Want::Facts, [chosen], Some(rival)) = (&route.want, &mut route.items[..], likely.first()) && named.is_empty() {
+            *chosen = self.run_off(catalog, request, chosen, rival).await?;
+        }
+        let pointed_to = likely.first().filter(|item| item.weight(&request.weights) >= 2.0 * LIKELY);
+        if let (Want::Talk, Then::Answer, Some(item)) = (&route.want, &route.then, pointed_to) {
+            (route.want, route.items) = (Want::FactsOrTalk, vec![*item]);
+        }
+        Ok(route)
+    }
+
+    /// Where the words of the request point elsewhere, the model looks again at just the two files.
+    async fn run_off<'a>(&self, catalog: &Catalog, request: &Request, chosen: &'a Item, rival: &'a Item) -> Step<&'a Item> {
+        let weight = |item: &Item| item.weight(&request.weights);
+        let is_same = catalog.in_force(chosen, &request.text).id == catalog.in_force(rival, &request.text).id;
+        if is_same || weight(chosen) >= 0.7 * weight(rival) {
+            return Ok(chosen);
+        }
+        let both = [chosen, rival];
+        let line = |item: &&Item| match item.evidence(&request.weights).filter(|evidence| !evidence.words.is_empty()) {
+            Some(evidence) => format!("{} (mentions {})", item.line(), evidence.words.join(", ")),
+            None => item.line(),
+        };
+        let task = format!("Files:{}\nSort: {}", both.iter().map(line).collect::<String>(), abridged(&request.text));
+        Ok(both[self.choose(task, &both.map(|item| format!("ask {}", item.id))).await?])
+    }
+
+    /// A name that no file has is one to create, or else a mistake.
+    async fn target(&self, request: &Request) -> Step<Option<String>> {
+        let mut target = None;
+        for name in &request.missing {
+            let is_writable = WRITABLE.iter().any(|kind| name.to_lowercase().ends_with(&format!(".{kind}")));
+            let task = format!(
+                "Request: {}\nDoes it ask to read {name}, or to write {name}?",
+                abridged(&request.text)
+            );
+            if !is_writable || self.choose(task, &["read", "write"]).await? == 0 {
+                return Err(self.say(text!(
+                    "I could not find {name}. Check the name, or attach the file.",
+                    "没有找到 {name}。请检查文件名，或添加该文件。"
+                )));
+            }
+            // Several files to create take a plan of the model's own.
+            if target.replace(name.clone()).is_some() {
+                return Err(End::Free(None));
+            }
+        }
+        Ok(target)
+    }
+
+    /// Of the tools that are too many to list, those that share most words with the request.
+    fn more_tools(&self, catalog: &Catalog, request: &Request) -> Vec<(String, String)> {
+        let unlisted = self.toolbox.specs().into_iter().filter(|spec| {
+            let is_added =
+                self.toolbox.find(&spec.name).is_some_and(|tool| tool.provider != Provider::BuiltIn);
+            is_added && catalog.tools.iter().all(|(name, _)| *name != spec.name)
+        });
+        let terms = words::telling(&request.text);
+        let mut tools: Vec<_> = unlisted
+            .map(|spec| (words::found_in(&terms, &format!("{} {}", spec.name, spec.description)).len(), spec))
+            .filter(|(shared, _)| *shared > 0)
+            .collect();
+        tools.sort_by_key(|(shared, _)| std::cmp::Reverse(*shared));
+        tools.into_iter().take(5).map(|(_, spec)| (spec.name, catalog::briefly(&spec.description))).collect()
+    }
+}
+
+fn pattern(request: &Request, choices: &[&Item], tools: &[&str], has_target: bool) -> String {
+    let file = any_of(choices.iter().map(|item| &item.id));
+    let mut sources: Vec<String> = Vec::new();
+    sources.extend((!choices.is_empty()).then(|| format!("(ask|summarise) {file}( and (ask|summarise) {file})?")));
+    sources.extend((request.named.is_empty() && has_figures(&request.rest)).then(|| "math".into()));
+    let mut endings = vec!["email".to_owned(), "save".into()];
+    endings.extend((!choices.is_empty() && !has_target).then(|| format!("edit {file}")));
+    let (sources, endings) = (sources.join("|"), endings.join("|"));
+
+    let mut ways = Vec::new();
+    ways.extend((!sources.is_empty()).then(|| match has_target {
+        true => format!("({sources})"),
+        false => format!("({sources})(, then ({endings}))?"),
+    }));
+    ways.extend((!has_target || request.named.is_empty()).then_some(endings));
+    ways.extend(request.named.is_empty().then(|| r"reply|find [^\x22\\]+".into()));
+    ways.extend((!has_target && !tools.is_empty()).then(|| format!("use {}", any_of(tools))));
+    ways.join("|")
+}
+
+fn has_figures(text: &str) -> bool {
+    !figures::of(text).is_empty() || text.contains(['十', '百', '千', '万'])
+}
+
+fn read<'a>(reply: &str, choices: &[&'a Item]) -> Option<Route<'a>> {
+    let item = |id: &str| choices.iter().copied().find(|item| item.id == id);
+    let ending = |words: &str| match words.split_once(' ') {
+        None if words == "email" => Some(Then::Email),
+        None if words == "save" => Some(Then::Save(None)),
+        Some(("edit", id)) => Some(Then::Edit(item(id)?.file.clone())),
+        _ => None,
+    };
+    if let Some(then) = ending(reply) {
+        return Some(Route { want: Want::Talk, items: Vec::new(), then });
+    }
+    let (start, then) = match reply.split_once(", then ") {
+        Some((start, end)) => (start, ending(end)?),
+        None => (reply, Then::Answer),
+    };
+    let want = match start.split_once(' ').unwrap_or((start, "")) {
+        ("reply", "") => Want::Talk,
+        ("math", "") => Want::Arithmetic,
+        ("find", words) if !words.is_empty() => Want::Files(words.into()),
+        ("use", name) if !name.is_empty() => Want::Tool(name.into()),
+        _ => {
+            let mut items: Vec<&Item> = start.split(" and ").map(|step| item(step.split_once(' ')?.1)).collect::<Option<_>>()?;
+            items.dedup_by_key(|item| item.id.clone());
+            let want = if start.contains("summarise ") { Want::Summary } else { Want::Facts };
+            return Some(Route { want, items, then });
+        }
+    };
+    Some(Route { want, items: Vec::new(), then })
+}
+
+/// What to do with a long text is said at its start or at its end.
+fn abridged(text: &str) -> String {
+    let start = tokens::prefix(text, 120);
+    let end = &text[text.ceil_char_boundary(text.len().saturating_sub(240)).max(start.len())..];
+    if start.len() + end.len() == text.len() { text.into() } else { format!("{start} … {end}") }
+}

@@ -1,0 +1,101 @@
+//! New files and email drafts. The model writes the prose; code sees that what was found is in it, and
+//! that no figure is in it which was not found.
+
+use deskhand_protocol::{ToolCall, text};
+use serde_json::json;
+
+use super::follow_up::Request;
+use super::{End, Finding, Guide, Step};
+use crate::mentions::figures;
+use crate::tokens;
+use crate::tools::again;
+
+const TEXT_TOKENS: usize = 900;
+const EARLIER_TOKENS: usize = 600;
+
+impl Guide<'_> {
+    pub(super) async fn save(
+        &mut self,
+        request: &Request,
+        findings: &[Finding],
+        path: Option<String>,
+    ) -> Step<String> {
+        let path = match path {
+            Some(path) => path,
+            None => {
+                let task = format!("Request: {}\nWhat should the file be called?", request.text);
+                self.matching(task, r"[-_ A-Za-z0-9一-龥]{1,40}\.(docx|xlsx|txt|md|csv)").await?
+            }
+        };
+        let is_sheet = [".xlsx", ".csv", ".tsv"].iter().any(|kind| path.to_lowercase().ends_with(kind));
+        let content = match self.run.last_table.filter(|_| is_sheet && findings.len() == 1) {
+            Some(call_id) => again::csv(&self.run.core, call_id).await?,
+            None => {
+                let (facts, form) = (facts(request, findings), if is_sheet { " (as CSV)" } else { "" });
+                let text = self.text(format!("{facts}Write{form}: {}", request.text), TEXT_TOKENS).await?;
+                faithful(&text, request, findings) + "\n"
+            }
+        };
+        let call = self.call("write_file", json!({"path": path, "content": content}), usize::MAX).await?;
+        let file = saved(call)?;
+        Ok(self.worded(text!("Saved {file}.", "已保存 {file}。")))
+    }
+
+    pub(super) async fn email(&mut self, request: &Request, findings: &[Finding]) -> Step<String> {
+        let field = json!({"type": "string"});
+        let properties = json!({"to": field, "subject": field, "body": field});
+        let format =
+            json!({"type": "object", "properties": properties, "required": ["to", "subject", "body"]});
+        let facts = facts(request, findings);
+        let task = format!("{facts}Write a short email (to, subject, body): {}", request.text);
+        let mut draft = self.json(task, format, TEXT_TOKENS).await?;
+        draft["body"] = faithful(draft["body"].as_str().ok_or(End::Free(None))?, request, findings).into();
+        // An address that was made up would send the mail to a stranger.
+        let to = draft["to"].as_str().unwrap_or_default();
+        let is_given =
+            |word: &&str| format!("{facts}{}", request.text).to_lowercase().contains(&word.to_lowercase());
+        draft["to"] =
+            to.split([',', ';']).map(str::trim).filter(is_given).collect::<Vec<_>>().join(", ").into();
+        let file = saved(self.call("draft_email", draft, usize::MAX).await?)?;
+        Ok(self
+            .worded(text!("Saved the draft as {file}. Nothing was sent.", "草稿已保存为 {file}，尚未发送。")))
+    }
+}
+
+pub fn saved(call: ToolCall) -> Step<String> {
+    call.saved.map(|saved| saved.file).ok_or(End::Free(None))
+}
+
+/// What was found for this request or, failing that, what was said before it.
+pub fn facts(request: &Request, findings: &[Finding]) -> String {
+    let found: Vec<&str> = match findings {
+        [] => request
+            .earlier
+            .iter()
+            .map(|answer| tokens::prefix(answer, EARLIER_TOKENS / request.earlier.len()))
+            .collect(),
+        _ => findings.iter().map(|finding| finding.text.as_str()).collect(),
+    };
+    if found.is_empty() {
+        String::new()
+    } else {
+        format!("Facts:\n{}\n", figures::without_commas(&found.join("\n")))
+    }
+}
+
+fn faithful(text: &str, request: &Request, findings: &[Finding]) -> String {
+    let facts = facts(request, findings);
+    let sources = format!("{facts}\n{}", request.text);
+    // With no facts to pass on, the user has asked for something made up, such as a sample.
+    let is_kept = |sentence: &&str| facts.is_empty() || figures::unsourced(sentence, &sources).is_empty();
+    let sentences = text.split_inclusive(['\n', '。']).flat_map(|line| line.split_inclusive(". "));
+    let mut kept = sentences.filter(is_kept).collect::<String>().trim().to_owned();
+    for finding in findings {
+        let plain = figures::without_commas(&kept).to_lowercase();
+        if !finding.essentials.iter().all(|one| plain.contains(&figures::without_commas(one).to_lowercase()))
+        {
+            kept = format!("{kept}\n\n{}", finding.text).trim().into();
+        }
+    }
+    kept
+}

@@ -1,0 +1,75 @@
+//! The figures in a text, and whether a source gave them.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+static FIGURE: LazyLock<Regex> =
+    LazyLock::new(|| super::pattern(r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?-u:\b)|[0-9]+)(?:\.[0-9]+)?"));
+
+/// Each without its thousands commas.
+pub fn of(text: &str) -> Vec<String> {
+    FIGURE.find_iter(text).map(|found| found.as_str().replace(',', "")).collect()
+}
+
+/// A small model takes a thousands comma for a decimal point.
+pub fn without_commas(text: &str) -> String {
+    FIGURE.replace_all(text, |found: &regex::Captures| found[0].replace(',', "")).into()
+}
+
+/// With thousands commas and, if it has decimals, two of them; or more, for a small figure.
+pub fn readable(figure: f64) -> String {
+    let size = figure.abs();
+    let decimals = match size {
+        _ if size.fract() == 0.0 => 0,
+        _ if size < 1.0 => 2 + (-size.log10()).ceil() as usize,
+        _ => 2,
+    };
+    let digits = format!("{size:.decimals$}");
+    let digits = if size < 1.0 && decimals > 0 { digits.trim_end_matches('0') } else { &digits };
+    let whole = digits.find('.').unwrap_or(digits.len());
+    let mut written = String::from(if figure < 0.0 { "-" } else { "" });
+    for (place, digit) in digits.char_indices() {
+        written.extend((place > 0 && place < whole && (whole - place) % 3 == 0).then_some(','));
+        written.push(digit);
+    }
+    written
+}
+
+/// The figures of `text` that `sources` do not give, even when rounded or as a percentage. Whole
+/// numbers up to twelve are passed over: they number lists and months, and are often spelt out.
+pub fn unsourced(text: &str, sources: &str) -> Vec<String> {
+    let given: Vec<f64> = of(sources).iter().filter_map(|figure| figure.parse().ok()).collect();
+    let is_unsourced = |figure: &String| {
+        let value: f64 = figure.parse().unwrap_or_default();
+        let decimals = figure.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        let is_near = |other: f64| (other - value).abs() <= 0.500_001 / 10f64.powi(decimals as i32);
+        (decimals > 0 || value > 12.0)
+            && !given.iter().any(|one| is_near(*one) || (*one < 1.0 && is_near(one * 100.0)))
+    };
+    of(text).into_iter().filter(is_unsourced).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_rounded_figure_has_a_source_and_a_miscopied_one_has_none() {
+        let text = "1. It is 12,345.68, or 31%, and not 12,354.68.";
+        assert_eq!(unsourced(text, "sum = 12345.678; share 0.31"), ["12354.68"]);
+        assert_eq!([1234567.5, -950.0, 0.0314].map(readable), ["1,234,567.50", "-950", "0.0314"]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn cents_survive_being_made_readable(cents in 0..10_000_000_000_000i64) {
+            let figure = cents as f64 / 100.0;
+            prop_assert_eq!(of(&readable(figure))[0].parse::<f64>().unwrap(), figure);
+        }
+    }
+}
