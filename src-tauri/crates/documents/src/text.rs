@@ -10,7 +10,7 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// Like [`decode`], but gives nothing for a binary file.
 pub fn decode_plain(bytes: &[u8]) -> Option<String> {
-    Some(decode(bytes)).filter(|text| !text.contains('\0') && !text.starts_with("%PDF-"))
+    Some(decode(bytes)).filter(|text| !text.contains('\0'))
 }
 
 pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
@@ -73,6 +73,5 @@ mod tests {
     #[test]
     fn binary_files_are_not_text() {
         assert_eq!(decode_plain(b"PK\x03\x04\x14\0\0\0"), None);
-        assert_eq!(decode_plain(b"%PDF-1.4\n1 0 obj"), None);
     }
 }

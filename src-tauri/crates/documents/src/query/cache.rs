@@ -27,7 +27,7 @@ pub fn copy_of(name: &str, bytes: &[u8], folder: &Path) -> Result<PathBuf> {
         folder.join(format!("{}-{}.table", crate::version(bytes), &crate::version(reader.as_bytes())[..8]));
     if !copy.exists() {
         let sheets = sheet::load(kind::detect(name, bytes)?.kind, bytes)?;
-        let mut tables: Vec<Table> = sheets.into_iter().flat_map(table::tables).collect();
+        let mut tables: Vec<Table> = sheets.into_iter().enumerate().flat_map(table::tables).collect();
         // A cover sheet or a hidden one is not what anyone means by the first.
         tables.sort_by_key(|table| (table.shape.is_hidden, table.rows.is_empty()));
         fs::create_dir_all(folder).map_err(Error::storage)?;

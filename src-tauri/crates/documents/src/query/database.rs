@@ -89,7 +89,7 @@ impl Database {
         let names = format!(
             "SELECT name FROM f{file}.sqlite_schema WHERE type = 'table' AND rootpage > 0 AND name NOT LIKE 'sqlite%'"
         );
-        let shape = |name: String| {
+        let shape = |(part, name): (usize, String)| {
             let source = format!("f{file}.{}", quoted(&name));
             let start = self.fetch(&format!("SELECT * FROM {source} LIMIT 200"), 0, u64::MAX)?;
             let columns = start
@@ -99,6 +99,7 @@ impl Database {
                 .map(|(place, name)| own_column(name, start.rows.iter().map(|row| &row[place])));
             Ok(Shape {
                 name,
+                part,
                 columns: columns.collect(),
                 rows: self.count(&format!("count(*) FROM {source}"))?,
                 ..Shape::default()
@@ -106,8 +107,7 @@ impl Database {
         };
         self.texts(&names)
             .map_err(|error| Error::damaged(format!("{error:?}")))?
-            .into_iter()
-            .map(shape)
+            .into_iter().enumerate().map(shape)
             .collect()
     }
 

@@ -19,6 +19,8 @@ use crate::sheet::{Cell, Merge, Row, Sheet};
 pub struct Shape {
     /// The sheet's, numbered when it holds several tables. Empty for a CSV file.
     pub name: String,
+    /// The place of its sheet among the file's parts.
+    pub part: usize,
     /// The lines above the header.
     pub title: String,
     pub columns: Vec<Column>,
@@ -60,7 +62,7 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
-pub fn tables(mut sheet: Sheet) -> Vec<Table> {
+pub fn tables((part, mut sheet): (usize, Sheet)) -> Vec<Table> {
     fill_down(&mut sheet.rows, &sheet.merges);
     let (mut rest, mut tables) = (std::mem::take(&mut sheet.rows), Vec::new());
     while !rest.is_empty() {
@@ -76,6 +78,7 @@ pub fn tables(mut sheet: Sheet) -> Vec<Table> {
             } else {
                 format!("{} ({})", sheet.name, tables.len() + 1).trim().into()
             },
+            part,
             title: head.title,
             columns,
             rows: rows.len() as u64,

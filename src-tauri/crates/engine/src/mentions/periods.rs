@@ -99,6 +99,11 @@ pub fn of(text: &str, today: Date, year_of: impl Fn(Option<i8>) -> i16) -> Vec<P
     narrow
 }
 
+/// The text without whatever could be a period.
+pub fn without(text: &str) -> String {
+    PERIOD.replace_all(text, "").into()
+}
+
 fn stated_year(found: &Captures) -> Option<i16> {
     found.name("year_before").or(found.name("year_after"))?.as_str().parse().ok()
 }

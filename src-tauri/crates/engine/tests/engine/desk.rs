@@ -197,3 +197,32 @@ fn outline(event: &Event) -> Option<String> {
 pub async fn trusting() -> Desk {
     Desk::with(|config| config.approver = deskhand_engine::Approver::AllowAll).await
 }
+
+/// A trusting desk with a model so small that it is guided.
+pub async fn guided() -> Desk {
+    let desk = trusting().await;
+    desk.model.set(|setup| setup.parameters = Some(2_000_000_000));
+    desk
+}
+
+impl Desk {
+    /// Has the model make these choices, and no more, and gives the answer.
+    pub async fn choosing(
+        &mut self,
+        earlier: Option<&Turn>,
+        request: &str,
+        choices: &[&str],
+    ) -> (Turn, String) {
+        let before = self.model.requests("chat").len();
+        for choice in choices {
+            let written =
+                if choice.starts_with('{') { choice.to_string() } else { json!(choice).to_string() };
+            self.model.reply([deskhand_testkit::say(&written)]);
+        }
+        self.send(earlier, request).await;
+        let turn = self.finished().await;
+        let answer = self.answer(&turn).await;
+        assert_eq!(self.model.requests("chat").len() - before, choices.len(), "{answer}");
+        (turn, answer)
+    }
+}

@@ -19,14 +19,14 @@ impl Guide<'_> {
         }
         let (shown, figure) = self.evaluate(&expression).await?;
         let text = format!("{} = {shown}", expression.replace('*', "×"));
-        Ok(Finding { text, figure, essentials: vec![shown] })
+        Ok(Finding { whole: None, text, figure, essentials: vec![shown] })
     }
 
     pub(super) async fn difference(&mut self, one: f64, other: f64) -> Step<Finding> {
         let (shown, figure) = self.evaluate(&format!("{} - {}", one.max(other), one.min(other))).await?;
         let shown = figure.map_or(shown, figures::readable);
         let text = self.worded(text!("Difference: {shown}", "相差：{shown}"));
-        Ok(Finding { text, figure: None, essentials: vec![shown] })
+        Ok(Finding { whole: None, text, figure: None, essentials: vec![shown] })
     }
 
     pub(super) async fn evaluate(&mut self, expression: &str) -> Step<(String, Option<f64>)> {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{End, Guide, Step, put};
 use crate::agent::context::Context;
 use crate::agent::reply::Asking;
-use crate::model::{Call, Entry};
+use crate::model::{Call, Entry, Prompt};
 
 const CHOICE_TOKENS: usize = 120;
 
@@ -28,6 +28,14 @@ impl Guide<'_> {
         self.string(task, json!({"type": "string"}), tokens).await
     }
 
+    /// Under no schema, which would cramp a longer text.
+    pub(super) async fn prose(&self, task: String, tokens: usize) -> Step<String> {
+        let text = self.reply(task, None, tokens).await?;
+        let lines =
+            text.trim().lines().filter(|line| !line.starts_with("```")).collect::<Vec<_>>().join("\n");
+        Ok(lines.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&lines).into())
+    }
+
     async fn string(&self, task: String, format: Value, tokens: usize) -> Step<String> {
         let reply = self.json(task, format, tokens).await?;
         reply.as_str().map(|text| text.trim().into()).ok_or(End::Free(None))
@@ -35,8 +43,11 @@ impl Guide<'_> {
 
     /// A server that ignores the schema cannot be guided.
     pub(super) async fn json(&self, task: String, format: Value, tokens: usize) -> Step<Value> {
-        let mut prompt = put(&self.opening, vec![Entry::User(task)]);
-        prompt.format = Some(format);
+        serde_json::from_str(&self.reply(task, Some(format), tokens).await?).map_err(|_| End::Free(None))
+    }
+
+    async fn reply(&self, task: String, format: Option<Value>, tokens: usize) -> Step<String> {
+        let prompt = Prompt { format, ..put(&self.opening, vec![Entry::User(task)]) };
         let asking = Asking { is_shown: false, ..self.run.asking() };
         self.run.asking().phase(Phase::Reading);
         let (written, outcome) = asking.reply(&mut Context::aside(self.model.clone(), prompt, tokens)).await;
@@ -46,7 +57,9 @@ impl Guide<'_> {
             }
             Err(fault) => Err(fault.into()),
             Ok(()) if !written.calls.is_empty() => Err(End::Reply(written.into())),
-            Ok(()) => serde_json::from_str(&written.content).map_err(|_| End::Free(None)),
+            // Half a text must not be saved as if it were whole.
+            Ok(()) if written.at_limit => Err(End::Free(None)),
+            Ok(()) => Ok(written.content),
         }
     }
 

@@ -142,8 +142,8 @@ impl Catalog {
                     true => 1.0,
                 };
                 let evidence = weights.entry(path.clone()).or_default();
- evidence.weight += rarity * place;
- evidence.words.push(term.clone());
+                evidence.weight += rarity * place;
+                evidence.words.push(term.clone());
             }
         }
         Ok(weights)
@@ -210,10 +210,7 @@ impl Catalog {
         let names = [wordy.join(" "), stem.to_string()]
             .map(|name| alias(&format!("{} {sheet}", tokens::prefix(&name, 12))));
         let numbered = (2..).map(|number| format!("{}_{number}", names[1]));
-        let is_free = |id: &String| {
-            !id.is_empty()
-                && self.items.iter().all(|item| item.id != *id)
-        };
+        let is_free = |id: &String| !id.is_empty() && self.items.iter().all(|item| item.id != *id);
         names.iter().cloned().chain(numbered).find(is_free).unwrap_or_default()
     }
 }

@@ -86,7 +86,7 @@ impl Guide<'_> {
             true => text!("I could not find “{words}” in your files.", "在你的文件中没有找到“{words}”。"),
             false => text!("The best matches for “{words}” are in:{list}", "与“{words}”最相符的文件：{list}"),
         };
-        Ok(Finding { text: self.worded(text), figure: None, essentials: files })
+        Ok(Finding { whole: None, text: self.worded(text), figure: None, essentials: files })
     }
 
     pub(super) async fn summarise(&mut self, item: &Item) -> Step<Finding> {
@@ -94,6 +94,7 @@ impl Guide<'_> {
         let arguments = json!({"path": item.file.shown, "language": language});
         let text = result(self.call("summarise_file", arguments, WHOLE_TOKENS).await?).trim().to_owned();
         Ok(Finding {
+            whole: None,
             essentials: figures::of(&text).into_iter().filter(|figure| figure.len() > 2).take(3).collect(),
             text,
             figure: None,
@@ -128,7 +129,12 @@ impl Guide<'_> {
             return Ok(None);
         }
         match figures::unsourced(&answer, &format!("{text}\n{}", request.text)).is_empty() {
-            true => Ok(Some(Finding { essentials: figures::of(&answer), text: answer, figure: None })),
+            true => Ok(Some(Finding {
+                whole: None,
+                essentials: figures::of(&answer),
+                text: answer,
+                figure: None,
+            })),
             // It has done a sum in its head.
             false if !figures::of(&request.rest).is_empty() => {
                 self.calculate(&request.text, &text).await.map(Some)

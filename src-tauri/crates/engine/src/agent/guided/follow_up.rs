@@ -3,10 +3,11 @@
 
 use deskhand_protocol::{Chat, Message, Role};
 
-use super::catalog::{Catalog, LIKELY, Weights};
+use super::catalog::{Catalog, Item, LIKELY, Weights};
+use super::table::carried;
 use super::{Guide, Step};
 use crate::mentions::{figures, files, words};
-use crate::reach::Place;
+use crate::reach::{Place, Reach};
 use crate::tokens;
 
 /// A longer message brings its own text to work on, and does not lean on the chat.
@@ -27,6 +28,8 @@ pub struct Request {
     pub namesakes: Vec<Place>,
     pub missing: Vec<String>,
     pub weights: Weights,
+    /// The table, when this only changes a value or a period in the query before it.
+    pub continues: Option<String>,
     /// The answers that went before, the oldest first.
     pub earlier: Vec<String>,
 }
@@ -54,7 +57,11 @@ impl Guide<'_> {
 
         let before = exchanges(chat, message);
         let own = files::of(&message.content, &catalog.files);
-        let text = figures::without_commas(&self.restate(&before, message).await?);
+        let carried = self.carry(catalog, &reach, message, chat).await?;
+        let text = figures::without_commas(&match &carried {
+            Some((_, text)) => text.clone(),
+            None => self.restate(&before, message).await?,
+        });
         let restated = files::of(&text, &catalog.files);
         let existing = if own.existing.is_empty() { restated.existing } else { own.existing };
         let (sure, namesakes): (Vec<_>, Vec<_>) = existing.into_iter().partition(|files| files.len() == 1);
@@ -70,7 +77,11 @@ impl Guide<'_> {
         for file in in_chat.iter().chain(last_used.iter().filter(|_| is_follow_up)) {
             weights.entry(file.real.display().to_string()).or_default().weight += LIKELY;
         }
-        let mut pointed: Vec<(&String, f64)> = weights.iter().map(|(path, evidence)| (path, evidence.weight)).filter(|(_, weight)| *weight >= LIKELY / 2.0).collect();
+        let mut pointed: Vec<(&String, f64)> = weights
+            .iter()
+            .map(|(path, evidence)| (path, evidence.weight))
+            .filter(|(_, weight)| *weight >= LIKELY / 2.0)
+            .collect();
         pointed.sort_by(|one, other| other.1.total_cmp(&one.1).then(one.0.cmp(other.0)));
         let pointed = pointed.into_iter().take(MORE_FILES).map(|(path, _)| reach.place(path.into()));
         let more: Vec<Place> = named.iter().chain(&in_chat).cloned().chain(pointed).collect();
@@ -83,8 +94,36 @@ impl Guide<'_> {
             namesakes: namesakes.concat(),
             missing: own.missing,
             weights,
+            continues: carried.map(|(id, _)| id),
             earlier: before.into_iter().map(|(_, answer)| answer).collect(),
         })
+    }
+
+    /// The table's id and the whole request.
+    async fn carry(
+        &self,
+        catalog: &mut Catalog,
+        reach: &Reach,
+        message: &Message,
+        chat: &Chat,
+    ) -> Step<Option<(String, String)>> {
+        let asked: Vec<&Message> =
+            chat.messages.iter().filter(|message| message.role == Role::User).collect();
+        let last_turn = asked.iter().rev().nth(1).map(|last| last.turn_id);
+        let query =
+            chat.calls.iter().rev().find(|call| call.turn_id == last_turn && call.name == "query_table");
+        let argument = |name: &str| query.and_then(|call| call.arguments[name].as_str()).unwrap_or_default();
+        let is_short = tokens::estimate(&message.content) <= SHORT_TOKENS / 3;
+        let Some(file) = query.filter(|_| is_short).and_then(|_| reach.find(argument("path")).ok()) else {
+            return Ok(None);
+        };
+        catalog.include(&self.run.core, std::slice::from_ref(&file)).await?;
+        let has_sheet =
+            |item: &&Item| item.shapes().iter().any(|shape| argument("sheet").contains(&shape.name));
+        let Some(item) = catalog.of(&file).find(has_sheet) else { return Ok(None) };
+        let asked: Vec<&str> = asked.iter().map(|message| message.content.as_str()).collect();
+        let text = carried(&self.run.core, catalog, item, &asked[asked.len().saturating_sub(8)..]).await?;
+        Ok(text.map(|text| (item.id.clone(), text)))
     }
 
     async fn restate(&self, before: &[(String, String)], message: &Message) -> Step<String> {
@@ -94,14 +133,14 @@ impl Guide<'_> {
         }
         let line = |(place, (asked, answer)): (usize, &(String, String))| {
             let answer = if place + 1 == before.len() {
-                format!(" -> {}", tokens::prefix(answer, 70))
+                format!("\nAnswer: {}", tokens::prefix(answer, 70).replace('\n', " "))
             } else {
                 String::new()
             };
-            format!("Before: {}{}\n", tokens::prefix(asked, SHORT_TOKENS), answer.replace('\n', " "))
+            format!("Before: {}{answer}\n", tokens::prefix(asked, SHORT_TOKENS))
         };
         let lines: String = before.iter().enumerate().map(line).collect();
-        let restated = self.text(format!("{lines}Restate: {latest}"), 2 * SHORT_TOKENS).await?;
+        let restated = self.matching(format!("{lines}Restate: {latest}"), r"[^:\x22\\]+").await?;
         let is_about_it = !words::found_in(&words::telling(latest), &restated).is_empty();
         Ok(match restated.as_str() {
             "same" | "" => latest.clone(),

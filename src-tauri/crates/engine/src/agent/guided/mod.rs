@@ -50,12 +50,21 @@ pub enum End {
 type Step<T> = Result<T, End>;
 
 /// What one source gave.
+#[derive(Default)]
 struct Finding {
     text: String,
+    /// What to save, where that is more than to say.
+    whole: Option<String>,
     /// Set when it is a single amount.
     figure: Option<f64>,
     /// What a text that passes it on must not leave out.
     essentials: Vec<String>,
+}
+
+impl Finding {
+    fn in_full(&self) -> &str {
+        self.whole.as_ref().unwrap_or(&self.text)
+    }
 }
 
 impl From<Fault> for End {

@@ -13,8 +13,14 @@ const SYSTEM: &str = "You are Deskhand, an office assistant. Answer briefly, in 
 const EXAMPLES: &[(&str, &str)] = &[
     ("Reply: morning!", "Good morning! What can I do for you?"),
     ("Reply: 复式记账是什么意思", "复式记账是把每笔业务同时记入借方和贷方，两边金额相等。"),
-    ("Before: fuel for the Hull vans in june\nRestate: and Derby?", r#""fuel for the Derby vans in june""#),
-    ("Before: which van is oldest -> KX12\nRestate: who drives it", r#""who drives KX12""#),
+    (
+        "Before: fuel for the Hull vans\nAnswer: Total: 812\nRestate: and the average?",
+        r#""average fuel for the Hull vans""#,
+    ),
+    (
+        "Before: which van is oldest\nAnswer: Van: KX12; Depot: Hull\nRestate: who drives it",
+        r#""who drives KX12""#,
+    ),
     ("Restate: when does the gate shut", r#""same""#),
     ("Calculate: 3 boxes of 12 at 4.20 each, less 5%", r#""3 * 12 * 4.20 * (1 - 5%)""#),
     (
@@ -29,11 +35,11 @@ const EXAMPLES: &[(&str, &str)] = &[
     ),
     ("Edit: note that the bins go out on mondays", r#"{"add":"* Bins go out on Mondays"}"#),
     (
-        "Facts:\nJo Park: 412.50\nWrite: find the top fuel user and thank them for their receipts",
-        r#""Dear Jo Park,\n\nThank you for your fuel receipts, which come to 412.50.""#,
+        "Facts:\nJo Park: 412.50\nRequest: find the top fuel user, thank them for their receipts in jo.txt\nWrite the text that goes in jo.txt, and nothing else.",
+        "Dear Jo Park,\n\nThank you for your fuel receipts, which come to 412.50.",
     ),
     (
-        "Table t (fleet): van, driver, depot, serviced DATE, fuel NUMBER, insured: 'yes'|'no'\nSQL: how many vans have we got",
+        "Table t (fleet): van, driver, depot, serviced DATE, fuel NUMBER, insured\nSQL: how many vans have we got",
         r#""SELECT COUNT(*) FROM t""#,
     ),
     (
@@ -42,9 +48,12 @@ const EXAMPLES: &[(&str, &str)] = &[
     ),
     ("SQL: 哪个司机油费最高", r#""SELECT driver, SUM(fuel) FROM t GROUP BY driver ORDER BY 2 DESC LIMIT 1""#),
     ("Named: van = 'KX12'\nSQL: who drives kx12", r#""SELECT driver FROM t WHERE van = 'KX12'""#),
+    (
+        "Named: period = 'Q2'\nSQL: what did we spend on diesel altogether in q2",
+        r#""SELECT SUM(fuel) FROM t WHERE period = 'Q2'""#,
+    ),
     ("SQL: what is the speed limit in the yard", r#""NONE""#),
-    ("Request: total fuel for the year\nDoes it say which insured? 'yes', 'no' or not said", r#""not said""#),
-    ("Request: vans with no cover\nDoes it say which insured? 'yes', 'no' or not said", r#""no""#),
+    ("The values of insured are 'Covered', 'Lapsed'.\nWhich means 'no'?", r#""Lapsed""#),
     (
         "Sort each request:\n\
         ask FILE: any question about the user's workplace, its rules or its figures\n\
@@ -63,7 +72,10 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("Sort: what does VAT mean", r#""reply""#),
     ("Sort: put the spare key's new place in the notes", r#""edit site_notes""#),
     ("Sort: 一辆车每天40元，5辆车3天多少钱", r#""math""#),
-    ("Sort: summarise the rules, get our oldest van, and mail both to Jo", r#""summarise house_rules and ask fleet, then email""#),
+    (
+        "Sort: summarise the rules, get our oldest van, and mail both to Jo",
+        r#""summarise house_rules and ask fleet, then email""#,
+    ),
     ("Sort: 哪个司机油费最高", r#""ask fleet""#),
 ];
 

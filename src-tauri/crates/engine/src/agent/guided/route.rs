@@ -40,6 +40,9 @@ pub enum Then {
 
 impl Guide<'_> {
     pub(super) async fn route<'a>(&self, catalog: &'a Catalog, request: &Request) -> Step<Route<'a>> {
+        if let Some(item) = catalog.choices().find(|item| request.continues.as_ref() == Some(&item.id)) {
+            return Ok(Route { want: Want::Facts, items: vec![item], then: Then::Answer });
+        }
         if !request.namesakes.is_empty() {
             let paths =
                 request.namesakes.iter().map(|file| file.shown.as_str()).collect::<Vec<_>>().join(", ");
@@ -55,7 +58,10 @@ impl Guide<'_> {
         let mut task = catalog::lines(&catalog.items[catalog.standing..]);
         task.extend(more_tools.iter().map(|(name, about)| format!("\nuse {name}: {about}")));
         if !named.is_empty() {
-            task += &format!("\nFiles: {}", named.iter().map(|item| item.id.as_str()).collect::<Vec<_>>().join(", "));
+            task += &format!(
+                "\nFiles: {}",
+                named.iter().map(|item| item.id.as_str()).collect::<Vec<_>>().join(", ")
+            );
         }
         let task = format!("{task}\nSort: {}", abridged(&request.text));
         let tools: Vec<&str> =
@@ -68,7 +74,9 @@ impl Guide<'_> {
         if let Some(path) = target {
             route.then = Then::Save(Some(path));
         }
-        if let (Want::Facts, [chosen], Some(rival)) = (&route.want, &mut route.items[..], likely.first()) && named.is_empty() {
+        if let (Want::Facts, [chosen], Some(rival)) = (&route.want, &mut route.items[..], likely.first())
+            && named.is_empty()
+        {
             *chosen = self.run_off(catalog, request, chosen, rival).await?;
         }
         let pointed_to = likely.first().filter(|item| item.weight(&request.weights) >= 2.0 * LIKELY);
@@ -79,18 +87,28 @@ impl Guide<'_> {
     }
 
     /// Where the words of the request point elsewhere, the model looks again at just the two files.
-    async fn run_off<'a>(&self, catalog: &Catalog, request: &Request, chosen: &'a Item, rival: &'a Item) -> Step<&'a Item> {
+    async fn run_off<'a>(
+        &self,
+        catalog: &Catalog,
+        request: &Request,
+        chosen: &'a Item,
+        rival: &'a Item,
+    ) -> Step<&'a Item> {
         let weight = |item: &Item| item.weight(&request.weights);
         let is_same = catalog.in_force(chosen, &request.text).id == catalog.in_force(rival, &request.text).id;
         if is_same || weight(chosen) >= 0.7 * weight(rival) {
             return Ok(chosen);
         }
         let both = [chosen, rival];
-        let line = |item: &&Item| match item.evidence(&request.weights).filter(|evidence| !evidence.words.is_empty()) {
+        let line = |item: &&Item| match item
+            .evidence(&request.weights)
+            .filter(|evidence| !evidence.words.is_empty())
+        {
             Some(evidence) => format!("{} (mentions {})", item.line(), evidence.words.join(", ")),
             None => item.line(),
         };
-        let task = format!("Files:{}\nSort: {}", both.iter().map(line).collect::<String>(), abridged(&request.text));
+        let task =
+            format!("Files:{}\nSort: {}", both.iter().map(line).collect::<String>(), abridged(&request.text));
         Ok(both[self.choose(task, &both.map(|item| format!("ask {}", item.id))).await?])
     }
 
@@ -137,7 +155,9 @@ impl Guide<'_> {
 fn pattern(request: &Request, choices: &[&Item], tools: &[&str], has_target: bool) -> String {
     let file = any_of(choices.iter().map(|item| &item.id));
     let mut sources: Vec<String> = Vec::new();
-    sources.extend((!choices.is_empty()).then(|| format!("(ask|summarise) {file}( and (ask|summarise) {file})?")));
+    sources.extend(
+        (!choices.is_empty()).then(|| format!("(ask|summarise) {file}( and (ask|summarise) {file})?")),
+    );
     sources.extend((request.named.is_empty() && has_figures(&request.rest)).then(|| "math".into()));
     let mut endings = vec!["email".to_owned(), "save".into()];
     endings.extend((!choices.is_empty() && !has_target).then(|| format!("edit {file}")));
@@ -179,7 +199,8 @@ fn read<'a>(reply: &str, choices: &[&'a Item]) -> Option<Route<'a>> {
         ("find", words) if !words.is_empty() => Want::Files(words.into()),
         ("use", name) if !name.is_empty() => Want::Tool(name.into()),
         _ => {
-            let mut items: Vec<&Item> = start.split(" and ").map(|step| item(step.split_once(' ')?.1)).collect::<Option<_>>()?;
+            let mut items: Vec<&Item> =
+                start.split(" and ").map(|step| item(step.split_once(' ')?.1)).collect::<Option<_>>()?;
             items.dedup_by_key(|item| item.id.clone());
             let want = if start.contains("summarise ") { Want::Summary } else { Want::Facts };
             return Some(Route { want, items, then });

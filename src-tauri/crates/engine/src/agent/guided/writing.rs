@@ -30,15 +30,31 @@ impl Guide<'_> {
         let is_sheet = [".xlsx", ".csv", ".tsv"].iter().any(|kind| path.to_lowercase().ends_with(kind));
         let content = match self.run.last_table.filter(|_| is_sheet && findings.len() == 1) {
             Some(call_id) => again::csv(&self.run.core, call_id).await?,
+            None if !findings.is_empty() && !self.wants_prose(request, &path).await? => findings
+                .iter()
+                .map(|finding| format!("{}\n", finding.in_full()))
+                .collect::<Vec<_>>()
+                .join("\n"),
             None => {
-                let (facts, form) = (facts(request, findings), if is_sheet { " (as CSV)" } else { "" });
-                let text = self.text(format!("{facts}Write{form}: {}", request.text), TEXT_TOKENS).await?;
-                faithful(&text, request, findings) + "\n"
+                let (facts, form) = (facts(request, findings), if is_sheet { ", as CSV" } else { "" });
+                let task = format!(
+                    "{facts}Request: {}\nWrite the text that goes in {path}{form}, and nothing else.",
+                    request.text
+                );
+                faithful(&self.prose(task, TEXT_TOKENS).await?, request, findings) + "\n"
             }
         };
         let call = self.call("write_file", json!({"path": path, "content": content}), usize::MAX).await?;
         let file = saved(call)?;
         Ok(self.worded(text!("Saved {file}.", "已保存 {file}。")))
+    }
+
+    async fn wants_prose(&self, request: &Request, path: &str) -> Step<bool> {
+        let task = format!(
+            "Request: {}\nIs {path} to hold just the results, or a message to someone?",
+            request.text
+        );
+        Ok(self.choose(task, &["just the results", "a message"]).await? == 1)
     }
 
     pub(super) async fn email(&mut self, request: &Request, findings: &[Finding]) -> Step<String> {
@@ -47,7 +63,10 @@ impl Guide<'_> {
         let format =
             json!({"type": "object", "properties": properties, "required": ["to", "subject", "body"]});
         let facts = facts(request, findings);
-        let task = format!("{facts}Write a short email (to, subject, body): {}", request.text);
+        let task = format!(
+            "{facts}Request: {}\nWrite that email, briefly, as JSON with to, subject and body.",
+            request.text
+        );
         let mut draft = self.json(task, format, TEXT_TOKENS).await?;
         draft["body"] = faithful(draft["body"].as_str().ok_or(End::Free(None))?, request, findings).into();
         // An address that was made up would send the mail to a stranger.
@@ -74,7 +93,7 @@ pub fn facts(request: &Request, findings: &[Finding]) -> String {
             .iter()
             .map(|answer| tokens::prefix(answer, EARLIER_TOKENS / request.earlier.len()))
             .collect(),
-        _ => findings.iter().map(|finding| finding.text.as_str()).collect(),
+        _ => findings.iter().map(Finding::in_full).collect(),
     };
     if found.is_empty() {
         String::new()
@@ -94,7 +113,7 @@ fn faithful(text: &str, request: &Request, findings: &[Finding]) -> String {
         let plain = figures::without_commas(&kept).to_lowercase();
         if !finding.essentials.iter().all(|one| plain.contains(&figures::without_commas(one).to_lowercase()))
         {
-            kept = format!("{kept}\n\n{}", finding.text).trim().into();
+            kept = format!("{kept}\n\n{}", finding.in_full()).trim().into();
         }
     }
     kept

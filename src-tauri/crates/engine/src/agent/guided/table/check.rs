@@ -1,6 +1,5 @@
-//! Holds the model's query against the request. Every value that was named is used, and no filter
-//! stays for which the request gives no ground. Where the two disagree, the model gets one small
-//! question.
+//! Holds the model's query against the request: every value that was named is used, and every value
+//! that is used is one that the table has.
 
 use std::sync::LazyLock;
 
@@ -13,7 +12,7 @@ use super::select::{PARTS_OF_DATES, Select, Test};
 use super::view::{Field, View};
 use crate::agent::guided::follow_up::Request;
 use crate::agent::guided::{Guide, Step};
-use crate::mentions::{pattern, words};
+use crate::mentions::{pattern, periods, words};
 
 /// In a table with such a column, a row need not be one thing.
 static QUANTITY: LazyLock<Regex> =
@@ -52,7 +51,7 @@ impl Guide<'_> {
             let Some(field) = view.field(&mention.column).filter(|_| !alike.iter().any(is_used)) else {
                 continue;
             };
-            if mention.is_sure || self.which(request, field, &mention.values).await?.is_some() {
+            if mention.is_sure {
                 self.settle(mention, field)?;
                 add(
                     &mut tests,
@@ -64,20 +63,11 @@ impl Guide<'_> {
                 );
             }
         }
-        tests.retain(|test| {
-            test.operator != "="
-                || view.field(&test.column).is_none_or(|field| {
-                    !field.is_text()
-                        || field.values.len() < 3 && test.values.len() < 2
-                        || test.values.len() < field.values.len()
-                        || mentions.iter().any(|mention| mention.column == test.column)
-                })
-        });
         select.tests = tests;
         Ok(())
     }
 
-    /// The values of the test that the request gives ground for, as the table spells them.
+    /// The values of the test as the table spells them, without those that make no sense.
     async fn grounded(
         &self,
         test: &Test,
@@ -88,75 +78,65 @@ impl Guide<'_> {
     ) -> Step<Vec<String>> {
         let (mut named, mut inferred) = (Vec::new(), Vec::new());
         for value in &test.values {
-            let written = words::of(value);
+            let (written, terms) = (words::of(value), words::telling(value));
             let fits = |known: &String| known.eq_ignore_ascii_case(value) || words::of(known) == written;
-            let is_meant =
-                |mention: &&Mention| mention.values.iter().any(fits) || words::of(&mention.words) == written;
-            let is_foreign = || {
-                let terms = words::telling(value);
-                let is_asked =
-                    !terms.is_empty() && words::found_in(&terms, &request.rest).len() == terms.len();
-                let is_a_name = !value.is_ascii()
-                    || request.rest.contains(value.as_str())
-                        && value.starts_with(|sign: char| !sign.is_lowercase());
-                is_asked
-                    && is_a_name
-                    && words::found_in(&terms, &view.own_words()).is_empty()
-                    && !mentions.iter().any(|mention| !words::found_in(&terms, &mention.words).is_empty())
-                    && crate::mentions::periods::of(value, jiff::civil::Date::ZERO, |_| 1).is_empty()
+            let is_meant = |mention: &&Mention| {
+                mention.column == field.alias
+                    && (mention.values.iter().any(fits) || words::of(&mention.words) == written)
             };
-            match (
-                mentions.iter().filter(|mention| mention.column == field.alias).find(is_meant),
-                field.values.iter().find(|known| fits(known)),
-            ) {
-                (Some(mention), _) => {
-                    self.settle(mention, field)?;
-                    named.extend(mention.values.iter().cloned());
-                }
-                (None, Some(known))
-                    if words::of(&request.rest)
-                        .windows(written.len().max(1))
-                        .any(|run| run == written && value.len() > 2) =>
+            let is_in = |text: &str| !terms.is_empty() && words::found_in(&terms, text).len() == terms.len();
+            if let Some(mention) = mentions.iter().find(is_meant) {
+                self.settle(mention, field)?;
+                named.extend(mention.values.iter().cloned());
+                continue;
+            }
+            // The model has put a word for the table, for another column's value or for a date here.
+            let is_misplaced = (is_in(&view.own_words())
+                && words::found_in(&terms, &field.column.name).is_empty())
+                || mentions.iter().any(|mention| {
+                    mention.column == field.alias || !words::found_in(&terms, &mention.words).is_empty()
+                })
+                || periods::without(value) != *value;
+            let is_translated =
+                field.values.iter().take(12).all(|known| known.is_ascii() != value.is_ascii());
+            match field.values.iter().find(|known| fits(known)) {
+                Some(known) if is_in(&request.rest) => named.push(known.clone()),
+                _ if is_misplaced => {}
+                None if value.is_empty() => named.push(String::new()),
+                Some(known) if field.is_category(12) => inferred.push(known.clone()),
+                None if is_in(&request.rest)
+                    && !is_translated
+                    && (!field.is_category(4)
+                        || value.starts_with(char::is_uppercase)
+                            && request.rest.contains(value.as_str())) =>
                 {
-                    named.push(known.clone())
-                }
-                (None, Some(known)) => inferred.push(known.clone()),
-                (None, None) if value.is_empty() => named.push(String::new()),
-                (None, None) if !field.is_category(6) && is_foreign() => {
                     let (column, file) = (&field.column.name, &view.item.file.shown);
                     return Err(self.say(text!(
                         "I could not find {value} under {column} in {file}.",
                         "在 {file} 的“{column}”中没有找到“{value}”。"
                     )));
                 }
-                (None, None) => {}
+                None if field.is_category(if is_translated || is_in(&request.rest) { 20 } else { 4 }) => {
+                    inferred.push(self.nearest(value, field).await?);
+                }
+                Some(_) | None => {}
             }
         }
-        if !named.is_empty()
-            || inferred.is_empty()
-            || !field.is_category(12)
-            || inferred.len() == field.values.len()
-        {
-            return Ok(named);
-        }
-        let is_confirmed = match self.which(request, field, &field.values).await? {
-            Some(value) if test.operator == "=" && !inferred.contains(&value) => return Ok(vec![value]),
-            answer => answer.is_some(),
-        };
-        Ok(if is_confirmed { inferred } else { Vec::new() })
+        Ok(if named.is_empty() { inferred } else { named })
     }
 
-    /// The value that the request asks for, if it asks for any.
-    async fn which(&self, request: &Request, field: &Field, values: &[String]) -> Step<Option<String>> {
-        let listed: Vec<String> = values.iter().map(|value| field.explained(value)).collect();
-        let task = format!(
-            "Request: {}\nDoes it say which {}? {} or not said",
-            request.text,
-            field.alias,
-            listed.join(", ")
-        );
-        let options: Vec<&str> = values.iter().map(String::as_str).chain(["not said"]).collect();
-        Ok(values.get(self.choose(task, &options).await?).cloned())
+    /// The model is not shown a column's values beforehand, since it would filter on one unasked.
+    async fn nearest(&self, value: &str, field: &Field) -> Step<String> {
+        let is_short_for = |known: &&String| {
+            known.len() == 1 && value.len() <= 3 && value.to_lowercase().starts_with(&known.to_lowercase())
+        };
+        if let Some(known) = field.values.iter().find(is_short_for) {
+            return Ok(known.clone());
+        }
+        let listed: Vec<String> = field.values.iter().map(|value| field.explained(value)).collect();
+        let task =
+            format!("The values of {} are {}.\nWhich means '{value}'?", field.alias, listed.join(", "));
+        Ok(field.values[self.choose(task, &field.values).await?].clone())
     }
 
     /// Words that fit two people are for the user to settle.

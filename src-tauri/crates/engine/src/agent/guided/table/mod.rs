@@ -1,6 +1,7 @@
 //! Answers from tables. The model says what to compute, code checks that against the request, the
 //! table tool computes it, and code words the result, so no figure ever passes through the model.
 
+mod carry;
 mod check;
 mod named;
 mod plan;
@@ -14,6 +15,7 @@ use deskhand_documents::query::Operation;
 use jiff::civil::Date;
 use regex::Regex;
 
+pub use self::carry::carried;
 use self::view::View;
 use super::catalog::{Catalog, Item};
 use super::follow_up::Request;
@@ -22,6 +24,10 @@ use crate::mentions::{figures, pattern, periods, words};
 
 static SCALED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"([0-9]+(?:\.[0-9]+)?) ?(k(?-u:\b)|m(?-u:\b)|million|千|万|亿)"));
+
+/// With one of these, a request for the first of a ranking may want the rest as well.
+static EACH: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u:\b)(?:each|every|per|breakdown)(?-u:\b)|[各每]|分别"));
 
 impl Guide<'_> {
     pub(super) async fn query(
@@ -92,12 +98,12 @@ impl Guide<'_> {
             .iter()
             .map(|mention| format!("{} = '{}'", mention.column, mention.values[0].replace(['\'', '"'], " ")))
             .collect();
-        hints.extend(
-            dated.iter().map(|(_, periods)| format!("period = '{}'", wording::period(&periods[0]).en.split(" 20").next().unwrap_or_default())),
-        );
+        hints.extend(dated.iter().map(|(_, periods)| {
+            format!("period = '{}'", wording::period(&periods[0]).en.split(" 20").next().unwrap_or_default())
+        }));
         let hints = if hints.is_empty() { String::new() } else { format!("Named: {}\n", hints.join(", ")) };
-        let columns: Vec<&str> = mentions.iter().map(|mention| mention.column.as_str()).collect();
-        let task = format!("{}\n{hints}SQL: {}", view.describe(&columns, &request.rest), request.rest.trim());
+
+        let task = format!("{}\n{hints}SQL: {}", view.describe(), request.rest.trim());
 
         let amounts = amounts(&request.rest);
         let statement = self.matching(task, &select::grammar(view, &amounts, dated.is_some())).await?;
@@ -138,6 +144,16 @@ impl Guide<'_> {
             return self.word_groups(view, &select, &[], rows, 0, None).await.map(Some);
         }
         let result = self.compute(view, &select, field, &periods).await?;
+        if select.group.is_some()
+            && select.top.is_some_and(|top| top.abs() == 1)
+            && EACH.is_match(&request.rest)
+        {
+            let best = self.word(view, &select, &periods, request, result).await?;
+            select.top = None;
+            let all = self.compute(view, &select, field, &periods).await?;
+            let all = self.word(view, &select, &periods, request, all).await?;
+            return Ok(Some(Finding { text: best.text, whole: Some(all.text), ..all }));
+        }
         let amount = select
             .columns
             .iter()

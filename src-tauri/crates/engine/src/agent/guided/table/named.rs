@@ -16,7 +16,7 @@ pub struct Mention {
     pub values: Vec<String>,
     pub words: String,
     pub span: Range<usize>,
-    /// They are the whole value, and not also words for the table itself.
+    /// They are the whole value or written as a name, and are not also words for the table itself.
     pub is_sure: bool,
 }
 
@@ -34,7 +34,7 @@ pub fn values(view: &View, request: &Request) -> Vec<Mention> {
     kept
 }
 
-fn mentions(view: &View, request: &str) -> Vec<Mention> {
+pub fn mentions(view: &View, request: &str) -> Vec<Mention> {
     let (asked, own) = (words::of(request), words::of(&view.own_words()));
     let mut found: Vec<(Named, &Field, &String)> = Vec::new();
     for field in view.fields.iter().filter(|field| field.is_text()) {
@@ -46,6 +46,12 @@ fn mentions(view: &View, request: &str) -> Vec<Mention> {
     let mut spans: Vec<&Named> = found.iter().map(|(named, ..)| named).collect();
     spans.sort_by_key(|named| (named.span().start, strength(named)));
     spans.dedup();
+    let is_capitalised = |word: &str| {
+        request
+            .split(|sign: char| !sign.is_alphanumeric())
+            .skip(1)
+            .any(|one| one.starts_with(char::is_uppercase) && one.to_lowercase() == word)
+    };
     let mut mentions: Vec<Mention> = Vec::new();
     for (named, field, value) in &found {
         let span = named.span();
@@ -70,7 +76,10 @@ fn mentions(view: &View, request: &str) -> Vec<Mention> {
                     " "
                 }),
                 span: span.clone(),
-                is_sure: is_whole && !is_own,
+                is_sure: !is_own
+                    && (is_whole
+                        || words::is_spaceless(&asked[span.start])
+                        || is_capitalised(&asked[span.start])),
             }),
         }
     }

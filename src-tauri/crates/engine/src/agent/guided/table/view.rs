@@ -10,7 +10,7 @@ use crate::Result;
 use crate::agent::guided::catalog::{Catalog, Item, alias};
 use crate::documents::Reader;
 use crate::engine::Core;
-use crate::mentions::{self, figures, words};
+use crate::mentions::{figures, words};
 
 const COLUMNS: usize = 40;
 const VALUES: u64 = 50_000;
@@ -109,10 +109,17 @@ impl<'a> View<'a> {
                 .map(|field| field.column.name.clone());
             let terms = words::telling(request);
             let is_named = |field: &Field| !words::found_in(&terms, &field.column.name).is_empty();
-            let (asked, is_partner) = (words::of(request), partners.iter().any(|partner| partner.id == other.id));
-            let is_mentioned = |field: &Field| is_named(field) || (field.is_text() && field.values.iter().any(|value| words::names(&asked, value).is_some()));
+            let (asked, is_partner) =
+                (words::of(request), partners.iter().any(|partner| partner.id == other.id));
+            let is_mentioned = |field: &Field| {
+                is_named(field)
+                    || (field.is_text()
+                        && field.values.iter().any(|value| words::names(&asked, value).is_some()))
+            };
             more.retain(|field| match field.column.holds {
-                Holds::Figures => is_named(field) && figures::of(request).iter().any(|figure| figure.len() > 1),
+                Holds::Figures => {
+                    is_named(field) && figures::of(request).iter().any(|figure| figure.len() > 1)
+                }
                 _ => is_mentioned(field) || (field.is_text() && (is_partner || field.repeats)),
             });
             let rank = more.iter().filter(|field| is_mentioned(field)).count() + 2 * usize::from(is_partner);
@@ -142,19 +149,10 @@ impl<'a> View<'a> {
         [self.item.file.shown.as_str()].into_iter().chain(titles).chain(columns).collect::<Vec<_>>().join(" ")
     }
 
-    /// Values are listed where the request cannot have named them: `named` are the other columns.
-    pub fn describe(&self, named: &[&str], request: &str) -> String {
-        let is_foreign = mentions::language(request) != mentions::language(&self.own_words());
+    pub fn describe(&self) -> String {
         let describe = |field: &Field| match field.column.holds {
             Holds::Figures => format!("{} NUMBER", field.alias),
             Holds::Dates | Holds::UnclearDates => format!("{} DATE", field.alias),
-            _ if field.is_category(if is_foreign { 12 } else { 6 })
-                && (is_foreign || !field.is_joined)
-                && !named.contains(&&*field.alias) =>
-            {
-                let values: Vec<String> = field.values.iter().map(|value| field.explained(value)).collect();
-                format!("{}: {}", field.alias, values.join("|"))
-            }
             Holds::Text | Holds::Serials => field.alias.clone(),
         };
         format!(

@@ -49,7 +49,7 @@ impl Guide<'_> {
         let figure = table.rows.first().and_then(figure);
         let (name, amount) = (self.name(view, select), amount(figure, result.unit.as_deref()));
         let text = self.worded(text!("{name}: {amount}{scope}", "{name}：{amount}{scope}"));
-        Ok(Finding { text, figure, essentials: figure.map(readable).into_iter().collect() })
+        Ok(Finding { whole: None, text, figure, essentials: figure.map(readable).into_iter().collect() })
     }
 
     pub(super) async fn word_groups(
@@ -71,7 +71,7 @@ impl Guide<'_> {
             let amount = amount(*figure, unit);
             let text =
                 self.worded(text!("{label}. {name}: {amount}{scope}", "{label}，{name}：{amount}{scope}"));
-            return Ok(Finding { text, figure: *figure, essentials });
+            return Ok(Finding { whole: None, text, figure: *figure, essentials });
         }
         let mut text = self.worded(text!("{name}{scope}:", "{name}{scope}："));
         text.extend(rows.iter().map(|(label, figure)| format!("\n- {label}: {}", amount(*figure, unit))));
@@ -90,7 +90,7 @@ impl Guide<'_> {
                 text += &self.worded(text!(" Together they make {both}.", "两者合计 {both}。"));
             }
         }
-        Ok(Finding { text, figure: None, essentials })
+        Ok(Finding { whole: None, text, figure: None, essentials })
     }
 
     fn word_rows(
@@ -143,11 +143,31 @@ impl Guide<'_> {
                 .collect::<Vec<_>>()
                 .join("; ")
         };
-        let chosen = |row: &Vec<Value>| cells(row).into_iter().filter(|(name, ..)| select.columns.iter().any(|alias| view.field(alias).is_some_and(|field| field.column.name == *name))).map(|(name, written, _)| format!("{name}: {written}")).collect::<Vec<_>>().join("; ");
-        let all_agree = !is_whole && table.total > 1 && table.total == table.rows.len() as u64 && table.rows.iter().all(|row| chosen(row) == chosen(&table.rows[0]));
-        if all_agree && !select.columns.iter().any(|alias| view.field(alias).is_some_and(super::view::Field::is_amount)) {
+        let chosen = |row: &Vec<Value>| {
+            cells(row)
+                .into_iter()
+                .filter(|(name, ..)| {
+                    select
+                        .columns
+                        .iter()
+                        .any(|alias| view.field(alias).is_some_and(|field| field.column.name == *name))
+                })
+                .map(|(name, written, _)| format!("{name}: {written}"))
+                .collect::<Vec<_>>()
+                .join("; ")
+        };
+        let all_agree = !is_whole
+            && table.total > 1
+            && table.total == table.rows.len() as u64
+            && table.rows.iter().all(|row| chosen(row) == chosen(&table.rows[0]));
+        if all_agree
+            && !select
+                .columns
+                .iter()
+                .any(|alias| view.field(alias).is_some_and(super::view::Field::is_amount))
+        {
             let text = chosen(&table.rows[0]);
-            return Ok(Finding { essentials: Vec::new(), text: text + scope, figure: None });
+            return Ok(Finding { whole: None, essentials: Vec::new(), text: text + scope, figure: None });
         }
         if let [only] = &table.rows[..] {
             let figures: Vec<f64> = cells(only).iter().filter_map(|(.., figure)| *figure).collect();
@@ -159,6 +179,7 @@ impl Guide<'_> {
                 .filter(|line| !line.is_empty())
                 .unwrap_or_else(|| self.worded(text!("That cell is empty", "该单元格为空")));
             return Ok(Finding {
+                whole: None,
                 text: format!("{line}{scope}"),
                 figure: figures.first().copied().filter(|_| figures.len() == 1),
                 essentials,
@@ -177,7 +198,7 @@ impl Guide<'_> {
         let more = if count as usize > ROWS_WORDED { "\n- …" } else { "" };
         let text =
             self.worded(text!("{count} rows{scope}:{list}{more}", "共 {count} 条记录{scope}：{list}{more}"));
-        Ok(Finding { essentials: vec![list], text, figure: None })
+        Ok(Finding { whole: None, essentials: vec![list], text, figure: None })
     }
 
     fn name(&self, view: &View<'_>, select: &Select) -> String {
