@@ -92,11 +92,26 @@ enum EngineCommand {
     },
     /// Print a chat's messages, model requests and tool calls as JSON
     Trace { session: String },
+    /// Serve the built-in tools to another program, as an MCP server on standard input and output
+    Mcp {
+        /// The only folders that the tools may use, the work folder first. Without any, the usual ones
+        #[arg(value_name = "FOLDER", value_parser = folder)]
+        folders: Vec<PathBuf>,
+        #[command(flatten)]
+        allow: Allow,
+    },
     /// List the models, or add one
     Models {
         #[command(subcommand)]
         add: Option<AddModel>,
     },
+}
+
+#[derive(clap::Args)]
+struct Allow {
+    /// Let this tool do what would need approval; may be repeated
+    #[arg(long = "allow", value_name = "TOOL")]
+    tools: Vec<String>,
 }
 
 #[derive(Subcommand)]
@@ -110,14 +125,7 @@ enum AddModel {
 fn main() {
     deskhand_engine::serve_if_asked();
     let command = Arguments::parse().command;
-    let approver = match command {
-        Command::Engine(EngineCommand::Ask { yes: true, .. } | EngineCommand::Call { yes: true, .. }) => {
-            Approver::AllowAll
-        }
-        _ if stdin().is_terminal() && stderr().is_terminal() => Approver::User,
-        _ => Approver::Nobody,
-    };
-    let config = Config { approver, ..Config::from_environment() };
+    let config = configure(&command);
     let language = deskhand_engine::language_for(&config);
     let outcome = match command {
         Command::Read { file } => commands::read(&config, &file, language),
@@ -130,6 +138,31 @@ fn main() {
         console::note(&fault.describe(language));
     }
     std::process::exit(outcome.is_err().into());
+}
+
+fn folder(written: &str) -> std::io::Result<PathBuf> {
+    std::fs::read_dir(written).and_then(|_| std::path::absolute(written))
+}
+
+fn configure(command: &Command) -> Config {
+    let mut config = Config::from_environment();
+    config.approver = match command {
+        Command::Engine(EngineCommand::Ask { yes: true, .. } | EngineCommand::Call { yes: true, .. }) => {
+            Approver::AllowAll
+        }
+        Command::Engine(EngineCommand::Mcp { allow, .. }) => {
+            config.allowed.clone_from(&allow.tools);
+            Approver::Unattended
+        }
+        _ if stdin().is_terminal() && stderr().is_terminal() => Approver::User,
+        _ => Approver::Nobody,
+    };
+    if let Command::Engine(EngineCommand::Mcp { folders, .. }) = command
+        && let Some((workspace, others)) = folders.split_first()
+    {
+        (config.workspace, config.folders) = (Some(workspace.clone()), Some(others.to_vec()));
+    }
+    config
 }
 
 fn run_engine(config: Config, command: EngineCommand, language: Language) -> Result<(), Fault> {
@@ -168,6 +201,7 @@ async fn run(engine: &Engine, command: EngineCommand) -> Result<(), Fault> {
         EngineCommand::Trace { session } => {
             engine.trace(&session).await.map(|trace| console::print_json(&trace))
         }
+        EngineCommand::Mcp { .. } => engine.offer_tools(tokio::io::stdin(), tokio::io::stdout()).await,
         EngineCommand::Models { add: None } => commands::models(engine).await,
         EngineCommand::Models { add: Some(add) } => commands::add_model(engine, add).await,
     }

@@ -20,6 +20,10 @@ pub struct Config {
     pub server: Option<String>,
     pub model: Option<String>,
     pub api_key: Option<String>,
+    /// In place of the folders that were added in the settings.
+    pub folders: Option<Vec<PathBuf>>,
+    /// What other programs must show to the gateway. Without it, one is made and kept.
+    pub token: Option<String>,
     /// The Ollama program to start, in place of a bundled or installed one.
     pub ollama: Option<PathBuf>,
     /// Where that Ollama keeps its models, when not in its usual place.
@@ -35,6 +39,8 @@ pub struct Config {
     pub use_key_store: bool,
     pub system_language: Language,
     pub approver: Approver,
+    /// The tools that other programs may use without approval.
+    pub allowed: Vec<String>,
     pub limits: Limits,
 }
 
@@ -47,6 +53,8 @@ pub enum Approver {
     User,
     AllowAll,
     Nobody,
+    /// Another program is calling: only what is `allowed`, or was granted for always, runs.
+    Unattended,
 }
 
 #[derive(Clone)]
@@ -95,6 +103,8 @@ impl Config {
             server: None,
             model: None,
             api_key: None,
+            folders: None,
+            token: None,
             ollama: None,
             ollama_models: None,
             runtime: None,
@@ -104,6 +114,7 @@ impl Config {
             use_key_store: false,
             system_language: Language::En,
             approver: Approver::User,
+            allowed: Vec::new(),
             limits: Limits::default(),
         }
     }
@@ -123,6 +134,7 @@ impl Config {
             server: text("DESKHAND_SERVER"),
             model: text("DESKHAND_MODEL"),
             api_key: text("DESKHAND_API_KEY"),
+            token: text("DESKHAND_TOKEN"),
             ollama: raw("DESKHAND_OLLAMA").map(PathBuf::from),
             ollama_models: raw("OLLAMA_MODELS"),
             runtime: env::current_exe().ok().map(|program| program.with_file_name("runtime")),

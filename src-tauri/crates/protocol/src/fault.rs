@@ -191,6 +191,9 @@ faults! {
     NobodyToAsk nobody_to_ask()
         "This needs approval and there was nobody to ask, so it was not done. Add --yes to allow it."
         "此操作需要批准，但当前无法询问，因此没有执行。加上 --yes 即可允许。"
+    NotAllowed not_allowed(tool)
+        "This needs approval and another program is calling, so it was not done. Start Deskhand with --allow {tool}, or answer “always” for this tool in the window."
+        "此操作需要批准，而调用方是其他程序，因此没有执行。请在启动 Deskhand 时加上 --allow {tool}，或在窗口中对此工具选择“始终允许”。"
     ToolTimedOut tool_timed_out(seconds)
         "The tool did not finish within {seconds} seconds and was stopped. Ask for less at once."
         "工具在 {seconds} 秒内没有完成，已被停止。请减少单次处理的内容。"
@@ -300,6 +303,23 @@ faults! {
     BadSkill bad_skill(file, line)
         "{file} has a mistake on line {line}, so this skill is not in use. Correct the file and save it."
         "{file} 的第 {line} 行有错误，因此该技能未启用。请更正并保存文件。"
+
+    // Serving other programs.
+    BadRequest bad_request(cause)
+        "This request cannot be used: {cause}. Correct it and send it again."
+        "无法处理此请求：{cause}。请更正后重新发送。"
+    TokenRefused token_refused()
+        "This needs Deskhand's token, sent as “Authorization: Bearer TOKEN”. It is shown in Settings, or set by DESKHAND_TOKEN."
+        "需要 Deskhand 的令牌，请以“Authorization: Bearer 令牌”的形式发送。令牌显示在设置中，或由 DESKHAND_TOKEN 指定。"
+    ForeignCaller foreign_caller()
+        "Only programs on this PC may call Deskhand, at 127.0.0.1 or localhost. Web pages from elsewhere may not."
+        "只有本机的程序可以通过 127.0.0.1 或 localhost 调用 Deskhand，其他网站的页面不能调用。"
+    PortTaken port_taken(port)
+        "Port {port} cannot be used. Close the program that has it, or choose another port."
+        "无法使用端口 {port}。请关闭占用它的程序，或改用其他端口。"
+    NoValidCall no_valid_call()
+        "The model could not make a valid call of a tool. Put the request another way, or choose another model."
+        "模型未能给出有效的工具调用。请换一种说法，或选择其他模型。"
 
     // Stored data.
     BadSettings bad_settings(path, line)

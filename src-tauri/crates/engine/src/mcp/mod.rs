@@ -2,6 +2,7 @@
 //! or broken holds up none of the others.
 
 mod config;
+mod offer;
 mod server;
 mod tool;
 

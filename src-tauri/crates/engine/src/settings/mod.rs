@@ -51,6 +51,7 @@ impl Settings {
             model: self.config.model.clone().or(saved.model),
             server: self.config.server.clone().or(saved.server),
             workspace: self.config.workspace.clone().or(saved.workspace),
+            folders: self.config.folders.clone().unwrap_or(saved.folders),
             ..saved
         }
     }

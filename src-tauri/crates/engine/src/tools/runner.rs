@@ -166,12 +166,18 @@ impl Runner<'_> {
     async fn approve(&self, call: &mut ToolCall, tool: &Tool, question: Question) -> Result<()> {
         let Core { store, config, approvals, .. } = &**self.core;
         let (fingerprint, once_only) = (tool.action.fingerprint(), question.once_only);
+        let is_unattended = config.approver == Approver::Unattended
+            || call.session_id.as_deref().is_some_and(|session_id| approvals.is_unattended(session_id));
         if config.approver == Approver::AllowAll
+            || (is_unattended && config.allowed.contains(&tool.name))
             || (!once_only && store.is_granted(&tool.name, &fingerprint, call.session_id.as_deref()).await?)
         {
             return Ok(());
         }
         call.question = Some(question);
+        if is_unattended {
+            return Err(Fault::not_allowed(&tool.name));
+        }
         if config.approver == Approver::Nobody {
             return Err(Fault::nobody_to_ask());
         }
@@ -221,7 +227,7 @@ fn chains(calls: Vec<Recorded<'_>>) -> Vec<Vec<Recorded<'_>>> {
 
 fn status_of(fault: &Fault) -> CallStatus {
     match fault.code {
-        Code::Denied | Code::NobodyToAsk => CallStatus::Denied,
+        Code::Denied | Code::NobodyToAsk | Code::NotAllowed => CallStatus::Denied,
         Code::ToolTimedOut => CallStatus::TimedOut,
         Code::Cancelled => CallStatus::Cancelled,
         _ => CallStatus::Failed,
