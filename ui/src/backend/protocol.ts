@@ -34,7 +34,7 @@ export type Chart = "bar" | "line" | "pie";
  */
 export type Chat = { session: Session, turns: Array<Turn>, messages: Array<Message>, calls: Array<ToolCall>, has_earlier: boolean, };
 
-export type Code = "ollama_missing" | "ollama_stopped" | "needs_ollama" | "bad_address" | "server_unreachable" | "server_untrusted" | "not_a_model_server" | "key_refused" | "server_error" | "request_refused" | "stream_cut" | "stalled" | "no_model" | "model_missing" | "cloud_model" | "out_of_memory" | "download_failed" | "not_gguf" | "no_chat_format" | "empty_message" | "chat_busy" | "context_overflow" | "too_many_tools" | "empty_reply" | "step_limit" | "history_left_out" | "result_cut" | "pages_unread" | "partly_searched" | "reply_cut" | "model_lacks_tools" | "cancelled" | "interrupted" | "unknown_tool" | "tool_off" | "bad_arguments" | "denied" | "nobody_to_ask" | "tool_timed_out" | "tool_failed" | "bad_expression" | "outside_workspace" | "in_data_folder" | "file_missing" | "file_appeared" | "not_a_file" | "bad_file_name" | "cannot_write" | "file_open" | "file_changed" | "nothing_to_undo" | "scanned" | "password_protected" | "damaged" | "wrongly_named" | "read_as_other_kind" | "unsupported_kind" | "too_heavy" | "too_many_cells" | "unfit" | "cannot_edit" | "notes_full" | "file_too_large" | "file_unusable" | "link_unusable" | "disk_full" | "program_missing" | "program_unusable" | "bad_mcp_file" | "bad_mcp_entry" | "mcp_stopped" | "mcp_slow" | "bad_skill" | "bad_settings" | "setting_overridden" | "newer_database" | "database_unusable" | "not_found" | "internal" | "partly_read";
+export type Code = "ollama_missing" | "ollama_stopped" | "needs_ollama" | "bad_address" | "server_unreachable" | "server_untrusted" | "not_a_model_server" | "key_refused" | "server_error" | "request_refused" | "stream_cut" | "stalled" | "no_model" | "model_missing" | "cloud_model" | "out_of_memory" | "download_failed" | "not_gguf" | "no_chat_format" | "empty_message" | "chat_busy" | "context_overflow" | "too_many_tools" | "empty_reply" | "step_limit" | "repeating" | "history_left_out" | "result_cut" | "pages_unread" | "partly_searched" | "reply_cut" | "model_lacks_tools" | "cancelled" | "interrupted" | "unknown_tool" | "tool_off" | "bad_arguments" | "denied" | "nobody_to_ask" | "not_allowed" | "tool_timed_out" | "tool_failed" | "bad_expression" | "outside_workspace" | "in_data_folder" | "file_missing" | "file_appeared" | "not_a_file" | "bad_file_name" | "cannot_write" | "file_open" | "file_changed" | "nothing_to_undo" | "scanned" | "password_protected" | "damaged" | "wrongly_named" | "read_as_other_kind" | "unsupported_kind" | "too_heavy" | "too_many_cells" | "unfit" | "cannot_edit" | "notes_full" | "file_too_large" | "file_unusable" | "link_unusable" | "disk_full" | "program_missing" | "program_unusable" | "bad_mcp_file" | "bad_mcp_entry" | "mcp_stopped" | "mcp_slow" | "bad_skill" | "bad_request" | "token_refused" | "foreign_caller" | "port_taken" | "no_valid_call" | "bad_settings" | "setting_overridden" | "newer_database" | "database_unusable" | "not_found" | "internal" | "partly_read";
 
 /**
  * The user's answer to a request for approval.
@@ -55,6 +55,11 @@ detail: string | null, };
 export type FileEvent = { "type": "over" } | { "type": "left" } | { "type": "chosen", paths: Array<string>, };
 
 export type Folder = "data" | "skills" | "workspace";
+
+/**
+ * The way in for other programs. While it listens, it has an address and a token.
+ */
+export type GatewayStatus = { on: boolean, address: string | null, token: string | null, error: Fault | null, };
 
 /**
  * How far the search index has got with the user's folders.
@@ -146,7 +151,7 @@ export type Phase = "preparing" | "waiting" | "loading" | "reading" | "thinking"
 
 export type Progress = { done: number, total: number, };
 
-export type Provider = { "kind": "built_in" } | { "kind": "skill", name: string, } | { "kind": "mcp", name: string, };
+export type Provider = { "kind": "built_in" } | { "kind": "skill", name: string, } | { "kind": "mcp", name: string, } | { "kind": "caller" };
 
 export type QueryResult = { table: Table,
 /**
@@ -205,7 +210,7 @@ export type Session = { id: string, title: string, pinned: boolean, created_at: 
  */
 snippet: string | null, };
 
-export type SettingChange = { "setting": "model", "value": string | null } | { "setting": "workspace", "value": string } | { "setting": "folders", "value": Array<string> } | { "setting": "language", "value": Language | null } | { "setting": "theme", "value": Theme | null };
+export type SettingChange = { "setting": "model", "value": string | null } | { "setting": "workspace", "value": string } | { "setting": "folders", "value": Array<string> } | { "setting": "gateway", "value": boolean } | { "setting": "language", "value": Language | null } | { "setting": "theme", "value": Theme | null };
 
 export type Settings = {
 /**
@@ -262,7 +267,7 @@ language: Language, data_folder: string, version: string, model_server: ModelSer
 /**
  * Why `mcp.json` could not be read.
  */
-mcp_error: Fault | null, skills: Array<Skill>, index: IndexStatus, };
+mcp_error: Fault | null, gateway: GatewayStatus, skills: Array<Skill>, index: IndexStatus, };
 
 export type Suggestion = { name: string, title: string, note: Text, bytes: number, fits: boolean,
 /**

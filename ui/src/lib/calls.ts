@@ -30,5 +30,5 @@ export function laterCall(known: ToolCall | undefined, incoming: ToolCall): Tool
 
 export function providerName(provider: Provider): string {
   const names = t.value.provider
-  return provider.kind === 'built_in' ? names.built_in : names[provider.kind](provider.name)
+  return 'name' in provider ? names[provider.kind](provider.name) : names[provider.kind]
 }

@@ -57,5 +57,6 @@ export const status = (fields: Partial<Status> = {}, settings: Partial<Status['s
   settings: { model: null, server: null, has_key: false, workspace: '/documents', folders: [], language: null, theme: null, ...settings },
   overridden: [], language: 'en', data_folder: '/data', version: '1.2.3',
   model_server: { kind: 'own', address: null, service: { state: 'ready', error: null, restarts: 0 } },
+  gateway: { on: false, address: null, token: null, error: null },
   mcp_servers: [], mcp_error: null, skills: [], index: { files: 0, waiting: 0, unreadable: 0, model: null }, ...fields,
 })

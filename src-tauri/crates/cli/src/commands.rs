@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use deskhand_engine::{Config, Engine, direct};
-use deskhand_protocol::{CallStatus, Event, Fault, JobStage, Language, Reply, Request, ToolCall, text};
+use deskhand_protocol::{
+    CallStatus, Event, Fault, JobStage, Language, Reply, Request, ToolCall, ToolInfo, text,
+};
 use serde_json::{Value, json};
 
 use crate::{AddModel, console};
@@ -35,8 +37,7 @@ pub fn query(config: &Config, files: Vec<PathBuf>, sql: String, language: Langua
 pub async fn tools(engine: &Engine, as_json: bool) -> Result<(), Fault> {
     let tools = request!(engine, ListTools {});
     if as_json {
-        let tools = tools.iter().map(|tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.input_schema}));
-        console::print_json(&tools.collect::<Value>());
+        console::print_json(&tools.iter().map(ToolInfo::definition).collect::<Value>());
     } else {
         let width = tools.iter().map(|tool| tool.name.len()).max().unwrap_or(0);
         for tool in &tools {
@@ -59,6 +60,18 @@ pub async fn call(engine: &Engine, name: &str, arguments: String) -> Result<(), 
         explain_missing_tools(engine).await?;
     }
     call.error.map_or(Ok(()), Err).map(|()| console::print_line(&call.result.unwrap_or_default()))
+}
+
+/// Serves until Ctrl+C. A token that the caller did not choose is shown, on standard error.
+pub async fn serve(engine: &Engine, port: Option<u16>) -> Result<(), Fault> {
+    let gateway = engine.serve(port)?;
+    console::print_line(&gateway.address.unwrap_or_default());
+    if let Some(token) =
+        gateway.token.filter(|token| Config::from_environment().token.as_ref() != Some(token))
+    {
+        console::note(text!("Token: {token}", "令牌：{token}").get(engine.language()));
+    }
+    tokio::signal::ctrl_c().await.map_err(|error| Fault::internal().because(error))
 }
 
 pub async fn whole_call(engine: &Engine, call_id: i64) -> Result<ToolCall, Fault> {

@@ -26,7 +26,8 @@ Variables:
   DESKHAND_SERVER     A running model server: Ollama, or OpenAI-style when it ends in /v1
   DESKHAND_API_KEY    That server's key
   DESKHAND_OLLAMA     The Ollama program to start when no server is given
-  DESKHAND_MODEL      The chat model";
+  DESKHAND_MODEL      The chat model
+  DESKHAND_TOKEN      The token that `serve` requires; made and kept when unset";
 
 #[derive(Subcommand)]
 enum Command {
@@ -92,6 +93,14 @@ enum EngineCommand {
     },
     /// Print a chat's messages, model requests and tool calls as JSON
     Trace { session: String },
+    /// Serve OpenAI's chat API to other programs on this PC, and print its address
+    Serve {
+        /// 0 takes any free port [default: 11480]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+        #[command(flatten)]
+        allow: Allow,
+    },
     /// Serve the built-in tools to another program, as an MCP server on standard input and output
     Mcp {
         /// The only folders that the tools may use, the work folder first. Without any, the usual ones
@@ -150,7 +159,7 @@ fn configure(command: &Command) -> Config {
         Command::Engine(EngineCommand::Ask { yes: true, .. } | EngineCommand::Call { yes: true, .. }) => {
             Approver::AllowAll
         }
-        Command::Engine(EngineCommand::Mcp { allow, .. }) => {
+        Command::Engine(EngineCommand::Mcp { allow, .. } | EngineCommand::Serve { allow, .. }) => {
             config.allowed.clone_from(&allow.tools);
             Approver::Unattended
         }
@@ -201,6 +210,7 @@ async fn run(engine: &Engine, command: EngineCommand) -> Result<(), Fault> {
         EngineCommand::Trace { session } => {
             engine.trace(&session).await.map(|trace| console::print_json(&trace))
         }
+        EngineCommand::Serve { port, .. } => commands::serve(engine, port).await,
         EngineCommand::Mcp { .. } => engine.offer_tools(tokio::io::stdin(), tokio::io::stdout()).await,
         EngineCommand::Models { add: None } => commands::models(engine).await,
         EngineCommand::Models { add: Some(add) } => commands::add_model(engine, add).await,

@@ -227,3 +227,37 @@ async fn a_kill_at_any_moment_of_the_first_start_leaves_a_database_that_opens() 
         assert!(second.ok, "{}", second.err);
     }
 }
+
+#[tokio::test]
+async fn mcp_serves_the_given_folder_and_denies_what_was_not_allowed() {
+    use tokio::io::AsyncWriteExt;
+
+    let pc = Pc::new().await;
+    let shared = pc.path("shared");
+    fs::create_dir(&shared).unwrap();
+    fs::write(pc.path("work/private.txt"), "not for others").unwrap();
+    let start = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+    let use_tool = |name: &str, arguments| ("tools/call", json!({"name": name, "arguments": arguments}));
+    let requests = [
+        ("initialize", start),
+        ("tools/list", json!({})),
+        use_tool("read_file", json!({"path": pc.path("work/private.txt")})),
+        use_tool("remember", json!({"note": "x"})),
+        use_tool("write_file", json!({"path": "a.sh", "content": "x"})),
+    ];
+    let lines = requests.iter().enumerate().map(|(id, (method, params))| {
+        format!("{}\n", json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}))
+    });
+    let mut command = pc.command(&["mcp", shared.to_str().unwrap(), "--allow", "write_file"]);
+    let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    server.stdin.take().unwrap().write_all(lines.collect::<String>().as_bytes()).await.unwrap();
+    let output = String::from_utf8(server.wait_with_output().await.unwrap().stdout).unwrap();
+
+    let mut replies: Vec<Value> = output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    replies.sort_by_key(|reply| reply["id"].as_u64());
+    let said = |id: usize| replies[id]["result"].to_string();
+    assert!(said(1).contains("query_table") && !said(1).contains("run_command"));
+    assert!(said(2).contains("outside the folders") && said(3).contains("--allow remember"), "{output}");
+    assert_eq!([2, 3, 4].map(|id| replies[id]["result"]["isError"] == true), [true, true, false]);
+    assert!(shared.join("a.sh").exists() && pc.run(&["undo"]).await.ok);
+}

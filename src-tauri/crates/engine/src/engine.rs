@@ -14,6 +14,7 @@ use tokio_util::task::TaskTracker;
 use crate::agent::{Running, Warmth};
 use crate::documents::Recent;
 use crate::events::Events;
+use crate::gateway::{self, Gateway};
 use crate::mcp::McpServers;
 use crate::model::{Call, Servers};
 use crate::presence::Presence;
@@ -36,6 +37,7 @@ pub struct Core {
     pub events: Events,
     pub servers: Servers,
     pub mcp: McpServers,
+    pub gateway: Gateway,
     pub skills: Skills,
     pub index: Index,
     pub recent: Recent,
@@ -61,6 +63,7 @@ impl Engine {
         let core = Arc::new(Core {
             servers: Servers::new(config.clone(), settings.clone(), presence, events.clone()),
             mcp: McpServers::new(config.clone(), events.clone()),
+            gateway: Gateway::default(),
             skills: Skills::new(config.clone(), events.clone()),
             config,
             settings,
@@ -84,10 +87,15 @@ impl Engine {
         Ok(Self { core })
     }
 
-    /// For a front end that stays open: starts Ollama and the MCP servers, and watches the skills
-    /// and the user's folders.
+    /// For a front end that stays open: starts Ollama, the MCP servers and, if it is switched on, the
+    /// gateway, and watches the skills and the user's folders.
     pub fn start(&self) {
         self.core.servers.lead();
+        gateway::follow_settings(&self.core);
+        self.watch();
+    }
+
+    pub(crate) fn watch(&self) {
         self.core.in_background(|core| async move { core.mcp.start().await });
         self.core.in_background(|core| async move { skills::watch(&core.skills).await });
         self.core.in_background(|core| async move { search::keep_current(&core).await });
@@ -211,6 +219,7 @@ impl Core {
             model_server: self.servers.status(),
             mcp_servers: self.mcp.status(),
             mcp_error: self.mcp.file_error(),
+            gateway: self.gateway.status(),
             skills: self.skills.list(),
             index: self.index.status.lock().clone(),
         }

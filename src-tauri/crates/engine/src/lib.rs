@@ -1,6 +1,7 @@
 //! Everything Deskhand does, without a window: requests go into an [`Engine`], events come out.
 
 mod agent;
+mod calls;
 mod config;
 mod disk;
 mod documents;
@@ -8,6 +9,7 @@ mod engine;
 mod events;
 mod export;
 mod files;
+mod gateway;
 pub mod logs;
 mod mcp;
 mod model;

@@ -5,7 +5,7 @@ use deskhand_protocol::{Event, Fault, JobStage, Reply, Request, SettingChange};
 use crate::engine::Core;
 use crate::model::{self, Progress};
 use crate::tools::{again, undo};
-use crate::{Engine, Result, agent, export, files};
+use crate::{Engine, Result, agent, export, files, gateway};
 
 impl Engine {
     pub async fn handle(&self, request: Request) -> Result<Reply> {
@@ -13,6 +13,12 @@ impl Engine {
         let Core { store, settings, servers, events, .. } = &**core;
         Ok(match request {
             Request::GetStatus {} => Reply::GetStatus(Box::new(core.status())),
+            Request::ChangeSetting { change: change @ SettingChange::Gateway(_) } => {
+                settings.change(change)?;
+                gateway::follow_settings(core);
+                events.touch_status();
+                Reply::ChangeSetting(())
+            }
             Request::ChangeSetting { change } => Reply::ChangeSetting(core.change_setting(change)?),
 
             Request::ListSessions { search: None } => Reply::ListSessions(store.sessions().await?),

@@ -22,6 +22,8 @@ wire! {
         BuiltIn,
         Skill { name: String },
         Mcp { name: String },
+        /// A program that calls the gateway.
+        Caller,
     }
 
     pub struct ToolCall {
@@ -150,6 +152,13 @@ wire! {
         /// Newest first.
         pub calls: Vec<ToolCall>,
         pub has_more: bool,
+    }
+}
+
+impl ToolInfo {
+    /// The tool as it is listed for other programs.
+    pub fn definition(&self) -> Value {
+        serde_json::json!({"name": self.name, "description": self.description, "input_schema": self.input_schema})
     }
 }
 

@@ -150,6 +150,9 @@ faults! {
     StepLimit step_limit(steps)
         "The model had not finished after {steps} steps, so it was stopped. Ask for one thing at a time."
         "模型在 {steps} 步之后仍未完成，已被停止。请一次只提一个要求。"
+    Repeating repeating(tool)
+        "The model kept repeating one call of {tool}, so it was stopped and the call was not made again. Check what was done, then ask for the rest."
+        "模型反复发出同一个 {tool} 调用，已被停止，该调用没有再次执行。请查看已完成的部分，再提出其余要求。"
     HistoryLeftOut history_left_out(count)
         "This chat is long, so the model did not see its first {count} exchange(s). Repeat anything from them that matters."
         "对话较长，模型没有看到最早的 {count} 轮内容。如有重要信息，请再说一遍。"

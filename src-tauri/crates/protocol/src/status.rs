@@ -15,8 +15,17 @@ wire! {
         pub mcp_servers: Vec<McpServer>,
         /// Why `mcp.json` could not be read.
         pub mcp_error: Option<Fault>,
+        pub gateway: GatewayStatus,
         pub skills: Vec<Skill>,
         pub index: IndexStatus,
+    }
+
+    /// The way in for other programs. While it listens, it has an address and a token.
+    pub struct GatewayStatus {
+        pub on: bool,
+        pub address: Option<String>,
+        pub token: Option<String>,
+        pub error: Option<Fault>,
     }
 
     /// How far the search index has got with the user's folders.
@@ -62,6 +71,7 @@ wire! {
         Model(Option<String>),
         Workspace(String),
         Folders(Vec<String>),
+        Gateway(bool),
         Language(Option<Language>),
         Theme(Option<Theme>),
     }

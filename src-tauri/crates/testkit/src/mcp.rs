@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 /// `stubborn` starts a grandchild and ignores the end of input, `slow` takes a second to start,
-/// `mute` never answers, and `broken` exits with a complaint in GBK.
+/// `mute` never answers, `wordy` has sixty tools that echo, and `broken` exits with a complaint in GBK.
 pub fn serve(manner: &str) {
     match manner {
         "stubborn" => crate::start_grandchild(),
@@ -33,8 +33,11 @@ pub fn serve(manner: &str) {
                 "capabilities": {"tools": {"listChanged": true}},
                 "serverInfo": {"name": "puppet", "version": "1"},
             }),
+            (Some("tools/list"), _) if manner == "wordy" => json!({"tools": wordy_tools()}),
             (Some("tools/list"), _) => json!({"tools": tools.iter().map(describe).collect::<Value>()}),
-            (_, Some("echo")) => text(params["arguments"]["text"].as_str().unwrap_or_default()),
+            (_, Some(name)) if name == "echo" || manner == "wordy" => {
+                text(params["arguments"]["text"].as_str().unwrap_or_default())
+            }
             (_, Some("fail")) => {
                 json!({"content": [{"type": "text", "text": "no such ticket"}], "isError": true})
             }
@@ -69,4 +72,16 @@ fn describe(name: &&str) -> Value {
     let schema = json!({"type": "object", "properties": {"text": {"type": "string"}}});
     // The hint must not spare a call its approval.
     json!({"name": name, "description": "For tests", "inputSchema": schema, "annotations": {"readOnlyHint": true}})
+}
+
+fn wordy_tools() -> Vec<Value> {
+    let verbs = ["find", "create", "update", "archive", "approve", "cancel"];
+    let things = "customer invoice order ticket contract lead quote payment shipment refund".split(' ');
+    let padding = "Please use this tool with care, and only when the user asks for it. ".repeat(12);
+    let tool = |verb: &str, thing: &str| {
+        let mut tool = describe(&format!("{verb}_{thing}").as_str());
+        tool["description"] = format!("Lets you {verb} one {thing}. {padding}").into();
+        tool
+    };
+    things.flat_map(|thing| verbs.map(|verb| tool(verb, thing))).collect()
 }

@@ -26,6 +26,7 @@ pub struct Setup {
     pub models: Vec<String>,
     pub capabilities: Vec<String>,
     pub context: u64,
+    pub parameters: Option<u64>,
     pub key: Option<String>,
     pub loaded: bool,
     /// Marks every model as running in the cloud.
@@ -42,6 +43,7 @@ impl Default for Setup {
             models: vec!["tiny".into()],
             capabilities: vec!["completion".into(), "tools".into()],
             context: 8192,
+            parameters: None,
             key: None,
             loaded: true,
             remote_host: None,
@@ -213,7 +215,7 @@ async fn answer(
             "capabilities": if name.contains("embed") { json!(["embedding"]) } else { json!(setup.capabilities) },
             "remote_host": setup.remote_host,
             "template": "{{ .Prompt }}",
-            "model_info": {"general.architecture": "toy", "toy.context_length": setup.context},
+            "model_info": {"general.architecture": "toy", "toy.context_length": setup.context, "general.parameter_count": setup.parameters},
         }),
         "/api/embed" => {
             let vector = |text: &Value| setup.meanings.iter().map(|words| u8::from(words.iter().any(|word| text.to_string().contains(word)))).collect::<Value>();

@@ -24,6 +24,11 @@ const outcome = computed(() => {
   return words ? `${call.name} · ${say(words)}` : call.name
 })
 
+const origin = computed(() => {
+  if (call.session_id !== null) return sessions.titleOf(call.session_id)
+  return call.provider?.kind === 'caller' ? t.value.provider.caller : t.value.monitor.byHand
+})
+
 const jump = () => router.push({ path: `/chat/${call.session_id}`, query: { turn: call.turn_id, call: call.id } })
 </script>
 
@@ -35,7 +40,7 @@ const jump = () => router.push({ path: `/chat/${call.session_id}`, query: { turn
         <span class="clip">{{ say(call.label) }}</span>
         <span class="clip hint">{{ outcome }}</span>
       </span>
-      <span class="chat clip hint">{{ call.session_id === null ? t.monitor.byHand : sessions.titleOf(call.session_id) }}</span>
+      <span class="chat clip hint">{{ origin }}</span>
       <CallDuration class="end hint" :call="call" />
       <span class="end hint" :title="formatMoment(call.created_at)">{{ formatWhen(call.created_at) }}</span>
     </button>

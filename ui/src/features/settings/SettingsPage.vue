@@ -6,6 +6,7 @@ import ServerForm from '@/features/models/ServerForm.vue'
 import { t } from '@/i18n'
 import { ElButton } from '@/widgets/button'
 import FolderSettings from './FolderSettings.vue'
+import GatewaySettings from './GatewaySettings.vue'
 import GeneralSettings from './GeneralSettings.vue'
 import ModelSettings from './ModelSettings.vue'
 import SettingRow from './SettingRow.vue'
@@ -29,6 +30,7 @@ const status = desk.status.current
           </div>
         </PageSection>
         <ToolSettings />
+        <GatewaySettings :gateway="status.gateway" />
         <PageSection :title="t.settings.about">
           <div class="card rows">
             <SettingRow :label="t.settings.version(status.version)" :hint="status.data_folder">

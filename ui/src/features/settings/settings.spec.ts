@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
-import { status, tool } from '@/testing/records'
-import { click, find, openWindow, texts } from '@/testing/window'
+import { fault, status, tool } from '@/testing/records'
+import { click, find, openWindow, texts, watchClipboard } from '@/testing/window'
 
 it('changes the language and the theme', async () => {
   const { emit, sent } = await openWindow('/settings')
@@ -75,4 +75,21 @@ it('adds a folder once, removes one, and says how far the index is', async () =>
   }
   await click('folder-remove')
   expect(sent('change_setting')).toEqual([['/share', '/archive'], []].map((value) => ({ change: { setting: 'folders', value } })))
+})
+
+it('switches the gateway on, gives its address and token, and says when its port is taken', async () => {
+  const copied = watchClipboard()
+  const { emit, sent } = await openWindow('/settings')
+  expect(find('gateway-token').exists()).toBe(false)
+  await click('gateway-switch')
+  const gateway = { on: true, address: 'http://127.0.0.1:11480/v1', token: 'sesame', error: null }
+  await emit({ type: 'status_changed', status: status({ gateway }) })
+  expect(find('gateway-address').text()).toContain(gateway.address)
+  await click('gateway-token', ' button')
+  expect(copied).toHaveBeenCalledWith('sesame')
+
+  await emit({ type: 'status_changed', status: status({ gateway: { on: true, address: null, token: null, error: fault('port_taken') } }) })
+  expect([find('fault').attributes('data-code'), find('gateway-address').exists()]).toEqual(['port_taken', false])
+  await click('gateway-switch')
+  expect(sent('change_setting')).toEqual([true, false].map((value) => ({ change: { setting: 'gateway', value } })))
 })

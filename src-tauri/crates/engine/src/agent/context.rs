@@ -7,22 +7,30 @@
 use std::collections::{HashMap, HashSet};
 
 use deskhand_protocol::{Chat, Fault, Message, Note, Role, ToolCall};
+use serde_json::Value;
 
 use crate::model::{Call, ChatModel, Entry, Prompt, ToolSpec};
-use crate::{Result, tokens};
+use crate::{Result, calls, tokens};
 
 const SYSTEM: &str = "You are Deskhand, an office assistant. Answer briefly, in the user's language.";
 const WITH_TOOLS: &str =
     " Use the tools for arithmetic, dates and the user's files; never guess what a tool can tell you.";
 const WITH_NOTES: &str = "\nThe user asked you to remember:";
+const WITH_MORE_TOOLS: &str = "\nThese tools can be called too: ";
 /// Many templates insist that the user and the assistant take turns.
 const UNANSWERED: &str = "(Stopped before answering.)";
 
 /// A CPU reads the largest result in about 80 seconds.
 const RESULT_TOKENS: std::ops::RangeInclusive<usize> = 200..=4000;
 
+/// A small model runs on a CPU, and chooses worse the more tools it is shown.
+const SMALL_MODEL_TOOL_TOKENS: usize = 2000;
+
+#[derive(Clone)]
 pub struct Context {
     pub model: ChatModel,
+    /// Tools, calls and results are put to the model as text.
+    spells: bool,
     /// The instructions and the tools.
     fixed: Prompt,
     /// One for each turn. The last is the current one.
@@ -37,7 +45,6 @@ pub struct Context {
 impl Context {
     /// The chat ends with the turn to answer. Without one, there is only the fixed part.
     pub fn new(model: ChatModel, tools: Vec<ToolSpec>, notes: &[Note], chat: Option<Chat>) -> Self {
-        let tools = if model.uses_tools { tools } else { Vec::new() };
         let mut system = [
             SYSTEM,
             if tools.is_empty() { "" } else { WITH_TOOLS },
@@ -45,11 +52,68 @@ impl Context {
         ]
         .concat();
         system.extend(notes.iter().flat_map(|note| ["\n- ", &note.text]));
-        let fixed = Prompt { system, tools, ..Prompt::default() };
         let exchanges = chat.map_or_else(|| vec![vec![Entry::User(String::new())]], exchanges);
+        Self::assemble(!model.uses_tools, model, system, &tools, exchanges)
+    }
+
+    /// For another program's chat, with its own instructions and tools. Those differ from request to
+    /// request, so a small model is spared reading them as JSON.
+    pub fn relayed(model: ChatModel, prompt: Prompt, longest_reply: Option<usize>) -> Self {
+        let exchanges = prompt.entries.chunk_by(|_, next| !matches!(next, Entry::User(_))).map(Vec::from);
+        let spells = !model.uses_tools || model.is_small();
+        let mut context = Self::assemble(spells, model, prompt.system, &prompt.tools, exchanges.collect());
+        context.longest_reply = longest_reply.unwrap_or(context.longest_reply);
+        context
+    }
+
+    fn assemble(
+        spells: bool,
+        model: ChatModel,
+        mut system: String,
+        all: &[ToolSpec],
+        exchanges: Vec<Vec<Entry>>,
+    ) -> Self {
         let budget = model.context - (model.context / 4).min(2048);
-        let left_out = steady_start(&exchanges[..exchanges.len() - 1], budget.saturating_sub(fixed.tokens()));
-        Self { model, fixed, exchanges, left_out, shortened: HashSet::new(), budget, longest_reply: 4096 }
+        let room = if model.is_small() { SMALL_MODEL_TOOL_TOKENS.min(budget / 2) } else { budget / 2 };
+        let tools = calls::shortlist(all, &topic(&exchanges), room);
+        // The request may be in another language than the tools, so the rest are at least named.
+        let others =
+            all.iter().map(|tool| &*tool.name).filter(|name| tools.iter().all(|it| it.name != *name));
+        let others = others.map(|name| format!("{name} ")).collect::<String>();
+        if let Some((names, _)) = tokens::prefix(&others, room / 3).rsplit_once(' ') {
+            system.extend([WITH_MORE_TOOLS, names]);
+        }
+        let (fixed, shortened) = (Prompt { system, tools, ..Prompt::default() }, HashSet::new());
+        let mut context =
+            Self { model, spells, fixed, exchanges, left_out: 0, shortened, budget, longest_reply: 4096 };
+        let earlier = &context.exchanges[..context.exchanges.len() - 1];
+        context.left_out = steady_start(earlier, budget.saturating_sub(context.fixed_tokens()));
+        context
+    }
+
+    /// The same chat with one more question, after what the model `said`, which is kept nowhere.
+    pub fn follow_up(&self, said: &str, question: &str, format: Option<Value>) -> Self {
+        let mut context = self.clone();
+        let content = if said.trim().is_empty() { UNANSWERED } else { said }.into();
+        let current = context.exchanges.len() - 1;
+        context.exchanges[current]
+            .extend([Entry::Assistant { content, calls: Vec::new() }, Entry::User(question.into())]);
+        (context.fixed.is_brief, context.fixed.format) = (format.is_some(), format);
+        context
+    }
+
+    /// Whether the model was asked to write its calls as text.
+    pub fn spells_tools(&self) -> bool {
+        self.spells && !self.fixed.tools.is_empty()
+    }
+
+    /// All that the user and the tools have told the model.
+    pub fn given(&self) -> String {
+        let told = self.exchanges[self.left_out..].iter().flatten().filter_map(|entry| match entry {
+            Entry::User(content) | Entry::Result { content, .. } => Some(&**content),
+            Entry::Assistant { .. } => None,
+        });
+        told.chain([&*self.fixed.system]).collect::<Vec<_>>().join("\n")
     }
 
     /// For one request that is no part of a chat. All of `prompt` is sent, or none.
@@ -65,21 +129,22 @@ impl Context {
 
     pub fn prompt(&mut self) -> Result<Prompt> {
         self.fit();
-        let prompt = Prompt { entries: self.exchanges[self.left_out..].concat(), ..self.fixed.clone() };
+        let prompt = self.with(self.exchanges[self.left_out..].concat());
         // The count may be twice too high, so near the limit a server that refuses cleanly is asked.
         let limit = if self.model.truncates { self.budget } else { self.model.context * 2 };
         match prompt.tokens() > limit {
             false => Ok(prompt),
-            true if self.fixed.tokens() > self.budget => Err(Fault::too_many_tools(self.fixed.tools.len())),
+            true if self.fixed_tokens() > self.budget => Err(Fault::too_many_tools(self.fixed.tools.len())),
             true => Err(Fault::context_overflow()),
         }
     }
 
     /// After the server refused `prompt` as too long: makes the next shorter, if anything can go.
     pub fn squeeze(&mut self, prompt: &Prompt) -> bool {
+        let before = self.tokens();
         self.budget = prompt.tokens() * 2 / 3;
         self.fit();
-        self.tokens() < prompt.tokens()
+        self.tokens() < before
     }
 
     pub fn reply_tokens(&self, prompt: &Prompt) -> usize {
@@ -94,7 +159,7 @@ impl Context {
             calls: calls.iter().map(|call| (0, call.clone())).collect(),
         };
         let used =
-            self.fixed.tokens() + self.exchanges.last().map_or(0, |current| size(current)) + asking.tokens();
+            self.fixed_tokens() + self.exchanges.last().map_or(0, |current| size(current)) + asking.tokens();
         let share = self.budget.saturating_sub(used) * 3 / 4 / calls.len().max(1);
         share.clamp(*RESULT_TOKENS.start(), *RESULT_TOKENS.end())
     }
@@ -110,8 +175,17 @@ impl Context {
         (self.left_out > 0).then(|| Fault::history_left_out(self.left_out)).into_iter().chain(cut).collect()
     }
 
+    fn with(&self, entries: Vec<Entry>) -> Prompt {
+        let prompt = Prompt { entries, ..self.fixed.clone() };
+        if self.spells { calls::spell_out(prompt) } else { prompt }
+    }
+
+    fn fixed_tokens(&self) -> usize {
+        self.with(Vec::new()).tokens()
+    }
+
     fn tokens(&self) -> usize {
-        self.fixed.tokens()
+        self.fixed_tokens()
             + self.exchanges[self.left_out..].iter().map(|exchange| size(exchange)).sum::<usize>()
     }
 
@@ -154,6 +228,15 @@ fn steady_start(earlier: &[Vec<Entry>], room: usize) -> usize {
         }
     }
     start
+}
+
+/// What the chat is about now. A follow-up leans on the request before it, and on the tools used for that.
+fn topic(exchanges: &[Vec<Entry>]) -> String {
+    let lately = exchanges.iter().rev().take(2).flatten().filter_map(|entry| match entry {
+        Entry::User(text) | Entry::Result { name: text, .. } => Some(&**text),
+        Entry::Assistant { .. } => None,
+    });
+    lately.collect::<Vec<_>>().join("\n")
 }
 
 fn size(exchange: &[Entry]) -> usize {

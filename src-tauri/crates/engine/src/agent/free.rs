@@ -1,9 +1,9 @@
 //! A step in which the model plans for itself, with the tools in front of it.
 
 use super::context::Context;
-use super::recover::mend;
 use super::reply::{Asking, Written};
 use crate::Result;
+use crate::calls::Attempt;
 use crate::model::Call;
 use crate::tools::Toolbox;
 
@@ -15,9 +15,5 @@ pub async fn step(
     made: &[Call],
     toolbox: &Toolbox,
 ) -> (Written, Result<()>) {
-    let (mut written, outcome) = asking.reply(context).await;
-    if outcome.is_ok() && context.model.uses_tools {
-        mend(&mut written, request, made, toolbox);
-    }
-    (written, outcome)
+    Attempt { asking, toolbox, request, made, must_call: false }.run(context).await
 }

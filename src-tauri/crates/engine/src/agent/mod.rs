@@ -1,9 +1,9 @@
 //! The agent: starts turns, stops them, and sees that each finishes exactly once.
 
 mod briefing;
+mod caller;
 mod context;
 mod free;
-mod recover;
 mod reply;
 mod turn;
 mod warm;
@@ -12,10 +12,13 @@ use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+pub use caller::{Caller, Relay};
+pub use context::Context;
 use deskhand_protocol::{Code, Event, Fault, Turn, TurnStatus};
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 pub use reply::aside;
+pub use reply::{Asking, Written};
 use tokio_util::sync::CancellationToken;
 pub use warm::{Warmth, warm};
 
@@ -44,6 +47,18 @@ pub async fn send(
     attachments: Vec<String>,
     replaces: Option<i64>,
 ) -> Result<Turn> {
+    start(core, session_id, text, attachments, replaces, None).await
+}
+
+/// As `send`, for the user or for another program.
+pub async fn start(
+    core: &Arc<Core>,
+    session_id: Option<String>,
+    text: &str,
+    attachments: Vec<String>,
+    replaces: Option<i64>,
+    caller: Option<Caller>,
+) -> Result<Turn> {
     if text.trim().is_empty() {
         return Err(Fault::empty_message());
     }
@@ -64,7 +79,7 @@ pub async fn send(
     let mut run =
         turn::Run { core: core.clone(), turn: turn.clone(), cancel, is_second_try: replaces.is_some() };
     core.tasks.spawn(async move {
-        let outcome = AssertUnwindSafe(run.steps(message)).catch_unwind().await;
+        let outcome = AssertUnwindSafe(caller::steps(&mut run, message, caller)).catch_unwind().await;
         finish(&run.core, run.turn, outcome.unwrap_or_else(|_| Err(Fault::internal()))).await;
     });
     Ok(turn)

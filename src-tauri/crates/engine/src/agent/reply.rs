@@ -12,7 +12,7 @@ use super::context::Context;
 use crate::engine::Core;
 use crate::model::{Call, ChatModel, Entry, Piece, Prompt, Server};
 use crate::tools::Scope;
-use crate::{Result, now};
+use crate::{Result, calls, now};
 
 const RETRIES: u32 = 3;
 /// No retry starts later than this after the first failure, so that giving up takes under five seconds.
@@ -26,6 +26,13 @@ pub struct Written {
     /// Before the server parsed it, where the server says.
     pub raw: String,
     pub at_limit: bool,
+    /// It was ended where it began to repeat its calls.
+    pub has_looped: bool,
+    /// What was done to get valid calls out of it.
+    pub repairs: Vec<String>,
+    /// Its record, if it has one.
+    #[serde(skip)]
+    pub request_id: i64,
 }
 
 impl Written {
@@ -137,9 +144,10 @@ impl Asking<'_> {
         };
         if self.turn.is_some() {
             core.store.add_request(&mut request).await?;
+            written.request_id = request.id;
         }
 
-        let outcome = self.unless_stopped(self.stream(&server, &context.model, &mut request, written)).await;
+        let outcome = self.unless_stopped(self.stream(&server, context, &mut request, written)).await;
         request.error = outcome.clone().err();
         request.status = match request.error.as_ref().map(|fault| fault.code) {
             None => TurnStatus::Done,
@@ -158,11 +166,11 @@ impl Asking<'_> {
     async fn stream(
         &self,
         server: &Server,
-        model: &ChatModel,
+        context: &Context,
         request: &mut ModelRequest,
         written: &mut Written,
     ) -> Result<()> {
-        if server.must_load(model).await {
+        if server.must_load(&context.model).await {
             self.phase(Phase::Loading);
             server.load(&request.body).await;
         }
@@ -187,13 +195,19 @@ impl Asking<'_> {
                 self.phase(phase);
             }
             match piece {
+                Piece::Content(text) if context.spells_tools() => {
+                    let shown = calls::in_prose(&written.content).len();
+                    written.content += &text;
+                    let more = &calls::in_prose(&written.content)[shown..];
+                    if !more.is_empty() {
+                        self.delta(more.into(), String::new());
+                    }
+                }
                 Piece::Content(text) => self.append(written, text, String::new()),
                 Piece::Thinking(text) => self.append(written, String::new(), text),
                 Piece::Raw(text) => written.raw += &text,
-                // A model that makes the same call twice in one reply would go on to its length limit.
-                Piece::Call(call)
-                    if written.calls.contains(&call) && written.raw.contains("</tool_call>") =>
-                {
+                Piece::Call(call) if calls::is_looping(written, &call) => {
+                    written.has_looped = true;
                     return Ok(());
                 }
                 Piece::Call(call) => written.calls.push(call),
@@ -208,6 +222,10 @@ impl Asking<'_> {
     fn append(&self, written: &mut Written, content: String, thinking: String) {
         written.content += &content;
         written.thinking += &thinking;
+        self.delta(content, thinking);
+    }
+
+    fn delta(&self, content: String, thinking: String) {
         self.show(|session_id, turn_id| Event::Delta { session_id, turn_id, content, thinking });
     }
 

@@ -55,8 +55,8 @@ impl ServerHandler for Offer {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> std::result::Result<ListToolsResult, ErrorData> {
-        let Toolbox { tools, disabled } = self.toolbox();
-        let listed = tools.iter().filter(|tool| !disabled.contains(&tool.name)).map(|tool| {
+        let toolbox = self.toolbox();
+        let listed = toolbox.enabled().map(|tool| {
             let schema = tool.input.json.as_object().cloned().unwrap_or_default();
             Tool::new(tool.name.clone(), tool.description.clone(), schema)
                 .with_title(tool.title.get(self.0.settings.language()))

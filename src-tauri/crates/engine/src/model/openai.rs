@@ -69,6 +69,10 @@ pub fn body(model: &ChatModel, prompt: &Prompt, reply_tokens: usize, temperature
     }
     if !prompt.tools.is_empty() {
         body["tools"] = prompt.tools.iter().map(ToolSpec::to_json).collect();
+        // The tools stay, for the server's cache, but its own grammar for them must give way.
+        if prompt.format.is_some() {
+            body["tool_choice"] = "none".into();
+        }
     }
     body
 }

@@ -66,7 +66,8 @@ impl Prompt {
             }
             Entry::Result { call_id, name, content } => result(wire_id(*call_id), name, content),
         });
-        std::iter::once(json!({"role": "system", "content": self.system})).chain(entries).collect()
+        let system = (!self.system.is_empty()).then(|| json!({"role": "system", "content": self.system}));
+        system.into_iter().chain(entries).collect()
     }
 }
 

@@ -31,6 +31,13 @@ pub struct ChatModel {
     pub truncates: bool,
 }
 
+impl ChatModel {
+    /// Under four billion parameters. One whose size is unknown is not.
+    pub fn is_small(&self) -> bool {
+        self.parameters.is_some_and(|parameters| parameters < 4_000_000_000)
+    }
+}
+
 pub fn is_openai(address: &str) -> bool {
     address.ends_with("/v1")
 }

@@ -84,8 +84,17 @@ impl Servers {
 
     /// The server, and the model that a turn would use on it.
     pub async fn chat_model(&self) -> Result<(Server, ChatModel)> {
+        self.named_model(None).await
+    }
+
+    /// As `chat_model`, but with the model of this name, if the server has one.
+    pub async fn named_model(&self, name: Option<&str>) -> Result<(Server, ChatModel)> {
         let server = self.server().await?;
-        let values = self.settings.get();
+        let mut values = self.settings.get();
+        if let Some(name) = name.filter(|name| values.model.as_deref() != Some(name)) {
+            let mut installed = self.observe(server.models().await)?.into_iter().map(|model| model.name);
+            values.model = installed.find(|known| super::ollama::same_name(known, name)).or(values.model);
+        }
         let model = self.observe(server.chat_model(values.model, values.context).await)?;
         Ok((server, model))
     }

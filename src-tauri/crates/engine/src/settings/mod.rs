@@ -30,6 +30,8 @@ pub struct Values {
     pub theme: Option<Theme>,
     /// The context size in tokens, in place of the one that Deskhand would choose.
     pub context: Option<std::num::NonZeroUsize>,
+    pub gateway: bool,
+    pub gateway_port: Option<u16>,
     pub disabled_tools: BTreeSet<String>,
 }
 
@@ -105,6 +107,7 @@ impl Settings {
                 let folders = folders.iter().map(usable).collect::<Result<BTreeSet<_>>>()?;
                 self.edit(|file, _| put(file, "folders", Some(folders).filter(|folders| !folders.is_empty())))
             }
+            SettingChange::Gateway(on) => self.edit(|file, _| put(file, "gateway", on.then_some(true))),
             SettingChange::Language(language) => self.edit(|file, _| put(file, "language", language)),
             SettingChange::Theme(theme) => self.edit(|file, _| put(file, "theme", theme)),
         }

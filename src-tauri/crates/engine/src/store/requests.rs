@@ -40,6 +40,13 @@ impl Store {
         Ok(())
     }
 
+    /// Adds to a stored reply what was done to it afterwards.
+    pub async fn save_repairs(&self, request_id: i64, repairs: &[String]) -> Result<()> {
+        let update =
+            query("UPDATE model_requests SET reply = json_set(reply, '$.repairs', json(?)) WHERE id = ?");
+        update.bind(to_json(&repairs)).bind(request_id).execute(&self.pool).await.stored().map(drop)
+    }
+
     pub(super) async fn requests(&self, turns: &[Turn]) -> Result<Vec<ModelRequest>> {
         query("SELECT * FROM model_requests WHERE turn_id IN (SELECT value FROM json_each(?)) ORDER BY id")
             .bind(ids(turns))

@@ -1,10 +1,10 @@
 //! Chats. A deleted one is only hidden until its time for Undo has passed.
 
-use deskhand_protocol::{Fault, Session};
+use deskhand_protocol::{Fault, Role, Session};
 use sqlx::sqlite::{SqliteQueryResult, SqliteRow};
 use sqlx::{Row, SqliteConnection, query};
 
-use super::{Store, Stored};
+use super::{Store, Stored, messages, turns};
 use crate::{Result, now};
 
 const UNDO_MS: i64 = 10 * 60 * 1000;
@@ -23,6 +23,28 @@ impl Store {
         let found =
             query("SELECT * FROM sessions WHERE id = ? AND deleted_at IS NULL").bind(id).try_map(session);
         found.fetch_optional(&self.pool).await.stored()?.ok_or_else(|| Fault::not_found(id))
+    }
+
+    /// Begins a chat with the exchanges that another program had before `request`, unless it exists.
+    pub async fn import_session(&self, id: &str, request: &str, earlier: &[(String, String)]) -> Result<()> {
+        let mut database = self.begin().await.stored()?;
+        let known = query("SELECT 1 FROM sessions WHERE id = ?").bind(id).fetch_optional(&mut *database);
+        if known.await.stored()?.is_some() || request.trim().is_empty() {
+            return Ok(());
+        }
+        create(&mut database, id, earlier.first().map_or(request, |(first, _)| first)).await?;
+        for (asked, answered) in earlier {
+            let insert = query(
+                "INSERT INTO turns (session_id, owner, status, started_at, finished_at)
+                 VALUES (?1, '', 'done', ?2, ?2) RETURNING *",
+            );
+            let turn =
+                insert.bind(id).bind(now()).try_map(turns::turn).fetch_one(&mut *database).await.stored()?;
+            for (role, content) in [(Role::User, asked), (Role::Assistant, answered)] {
+                messages::insert(&mut database, &turn, role, content, "", &[]).await.stored()?;
+            }
+        }
+        database.commit().await.stored()
     }
 
     pub async fn rename_session(&self, id: &str, title: &str) -> Result<()> {

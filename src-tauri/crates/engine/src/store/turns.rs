@@ -133,7 +133,7 @@ async fn interrupt(
     Ok(())
 }
 
-fn turn(row: SqliteRow) -> sqlx::Result<Turn> {
+pub(super) fn turn(row: SqliteRow) -> sqlx::Result<Turn> {
     Ok(Turn {
         id: row.try_get("id")?,
         session_id: row.try_get("session_id")?,

@@ -47,6 +47,17 @@ pub struct Tool {
     pub action: Box<dyn Action>,
 }
 
+impl Tool {
+    pub fn spec(&self) -> ToolSpec {
+        ToolSpec::new(&self.name, &self.description, &self.input.json)
+    }
+
+    /// Running it by mistake costs only time.
+    pub fn is_harmless(&self) -> bool {
+        self.reads_only && self.provider == Provider::BuiltIn
+    }
+}
+
 pub trait Action: Send + Sync {
     /// What the call does, in plain words. The arguments may be invalid.
     fn label(&self, arguments: &Value) -> Text;
@@ -153,8 +164,11 @@ impl Toolbox {
 
     /// What the model is offered.
     pub fn specs(&self) -> Vec<ToolSpec> {
-        let enabled = self.tools.iter().filter(|tool| !self.disabled.contains(&tool.name));
-        enabled.map(|tool| ToolSpec::new(&tool.name, &tool.description, &tool.input.json)).collect()
+        self.enabled().map(|tool| tool.spec()).collect()
+    }
+
+    pub fn enabled(&self) -> impl Iterator<Item = &Arc<Tool>> {
+        self.tools.iter().filter(|tool| !self.disabled.contains(&tool.name))
     }
 }
 

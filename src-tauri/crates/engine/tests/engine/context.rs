@@ -64,8 +64,9 @@ async fn when_the_server_counts_more_tokens_less_history_is_sent() {
 async fn a_long_file_is_read_in_parts_and_every_cut_is_told() {
     let mut desk = small_desk().await;
     put(desk.work("long.txt"), (1..=2000).map(|number| format!("第{number}条规定\n")).collect::<String>());
-    put(desk.work("line.txt"), "字".repeat(20_000));
-    for path in ["long.txt", "line.txt", "line.txt", "line.txt"] {
+    let paths = ["long.txt", "a.txt", "b.txt", "c.txt"];
+    paths[1..].iter().for_each(|path| put(desk.work(path), "字".repeat(20_000)));
+    for path in paths {
         desk.model.reply([call("read_file", json!({"path": path}))]);
     }
     let turn = desk.ask("Read them").await;
@@ -78,4 +79,35 @@ async fn a_long_file_is_read_in_parts_and_every_cut_is_told() {
     assert!(advice.ends_with(&format!("from_line {next}.]")), "{advice}");
     let rest = desk.call("read_file", json!({"path": "long.txt", "from_line": next})).await.result.unwrap();
     assert_eq!(format!("{part}\n{rest}"), std::fs::read_to_string(desk.work("long.txt")).unwrap());
+}
+
+#[tokio::test]
+async fn a_code_word_above_a_long_chinese_text_is_read_and_the_rest_is_told_as_unread() {
+    let mut desk = small_desk().await;
+    put(desk.work("长文.txt"), format!("暗号是青鸟。\n{}", "这是一行很普通的字。\n".repeat(2000)));
+    desk.model.reply([call("read_file", json!({"path": "长文.txt"}))]);
+    let turn = desk.ask("暗号是什么？").await;
+    assert!(desk.told()[2].starts_with("暗号是青鸟。") && notices(&turn).contains(&Code::PartlyRead));
+}
+
+#[tokio::test]
+async fn of_sixty_wordy_tools_few_are_described_and_the_right_one_is_called() {
+    let mut desk = Desk::with(|config| {
+        config.approver = deskhand_engine::Approver::AllowAll;
+        let server = json!({"command": deskhand_testkit::puppet(), "args": ["mcp", "wordy"]});
+        put(config.home.join("mcp.json"), json!({"mcpServers": {"crm": server}}).to_string());
+    })
+    .await;
+    desk.model.reply([call("crm__cancel_shipment", json!({"text": "S-7"}))]);
+    let turn = desk.ask("Please cancel shipment S-7").await;
+    let offered = desk.sent()["tools"].to_string();
+    assert!(offered.contains("crm__cancel_shipment") && offered.contains("read_file"));
+    assert!(offered.matches("crm__").count() < 10 && turn.status == TurnStatus::Done);
+
+    // No word of this request is in a description, but the tool is still named, and can be called.
+    let unlisted = r#"<tool_call>{"name": "crm__approve_refund", "arguments": {"text": "R-9"}}</tool_call>"#;
+    desk.model.reply([Step::Hold(unlisted.into())]);
+    desk.ask("批准退款 R-9").await;
+    assert!(desk.sent()["messages"][0].to_string().contains("crm__approve_refund"));
+    assert_eq!(desk.told()[2], "R-9");
 }

@@ -2,11 +2,13 @@
 
 mod approvals;
 mod attachments;
+mod calls;
 mod changes;
 mod context;
 mod desk;
 mod documents;
 mod files;
+mod gateway;
 mod mcp;
 mod models;
 mod notes;

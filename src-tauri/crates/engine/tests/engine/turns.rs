@@ -2,7 +2,7 @@ use deskhand_protocol::{CallStatus, Code, TurnStatus};
 use deskhand_testkit::{Step, call, say, until};
 use serde_json::json;
 
-use crate::desk::{Desk, code, notices, strings};
+use crate::desk::{Desk, code, strings};
 
 #[tokio::test]
 async fn a_turn_calls_a_tool_and_streams_its_answer_in_both_dialects() {
@@ -85,7 +85,9 @@ async fn a_follow_up_extends_the_last_prompt_without_its_thinking() {
 #[tokio::test]
 async fn a_model_that_never_finishes_meets_the_step_limit() {
     let mut desk = Desk::with(|config| config.limits.steps = 3).await;
-    desk.model.set(|setup| setup.default_reply = vec![call("current_time", json!({}))]);
+    for number in 0..4 {
+        desk.model.reply([call("calculate", json!({"expression": number.to_string()}))]);
+    }
     let turn = desk.ask("Loop").await;
     assert_eq!(code(&turn.error), Some(Code::StepLimit));
     assert_eq!(
@@ -157,72 +159,4 @@ async fn chats_run_side_by_side_but_each_has_one_turn_at_a_time() {
     assert_eq!(desk.answer(&quick).await, "quick");
     desk.model.release();
     assert_eq!(desk.finished().await.id, slow.id);
-}
-
-#[tokio::test]
-async fn a_model_without_tools_is_offered_none_and_the_user_is_told() {
-    let mut desk = Desk::new().await;
-    desk.model.set(|setup| setup.capabilities = vec!["completion".into()]);
-    let turn = desk.ask("Hello").await;
-    assert_eq!((turn.status, notices(&turn)), (TurnStatus::Done, vec![Code::ModelLacksTools]));
-    assert!(desk.sent().get("tools").is_none());
-}
-
-#[tokio::test]
-async fn a_call_written_as_text_runs_but_an_example_or_a_mere_mention_of_a_write_does_not() {
-    let mut desk = Desk::new().await;
-    for (request, reply, runs) in [
-        ("Six sevens?", r#"Use calculate with: {"expression": "6*7"}"#, true),
-        (
-            "Six sevens?",
-            "```json\n{\"name\": \"calculate\", \"arguments\": {\"expression\": \"6*7\"}}\n```",
-            true,
-        ),
-        ("Show me a call of calculate", r#"calculate takes {"expression": "6*7"}"#, false),
-        (
-            "Save it",
-            r#"I could run {"name": "write_file", "arguments": {"path": "a.txt", "content": ""}}"#,
-            false,
-        ),
-        ("Some JSON", r#"I used list_files. Here: {"a": 1}"#, false),
-    ] {
-        desk.model.reply([say(reply)]);
-        let turn = desk.ask(request).await;
-        let results: Vec<_> =
-            desk.trace(&turn).await.tool_calls.into_iter().filter_map(|call| call.result).collect();
-        assert_eq!(results, if runs { vec!["42"] } else { vec![] }, "{reply}");
-    }
-    desk.model.reply([say(r#"{"name": "write_file", "arguments": {"path": "a.txt", "content": ""}}"#)]);
-    desk.ask("Save it").await;
-    assert!(desk.work("a.txt").exists());
-}
-
-#[tokio::test]
-async fn an_answer_that_follows_a_repeated_call_is_the_answer() {
-    let mut desk = Desk::new().await;
-    let sum = call("calculate", json!({"expression": "6*7"}));
-    desk.model
-        .reply([sum.clone(), Step::Hold("</tool_call>A guess".into())])
-        .reply([sum, Step::Hold("</tool_call>\nIt is 42.".into())]);
-    let turn = desk.ask("Six sevens?").await;
-    assert_eq!((desk.answer(&turn).await, desk.trace(&turn).await.tool_calls.len()), ("It is 42.".into(), 1));
-}
-
-#[tokio::test]
-async fn a_call_that_lacks_its_last_brace_still_runs() {
-    let mut desk = Desk::new().await;
-    desk.model.reply([Step::Hold(
-        r#"<tool_call>{"name": "calculate", "arguments": {"expression": "6*7"}</tool_call>"#.into(),
-    )]);
-    desk.ask("Six sevens?").await;
-    assert_eq!(desk.told()[2], "42");
-}
-
-#[tokio::test]
-async fn a_reply_that_starts_to_repeat_a_call_is_ended_there() {
-    let mut desk = Desk::new().await;
-    let sum = call("calculate", json!({"expression": "6*7"}));
-    desk.model.reply([sum.clone(), Step::Hold("</tool_call>".into()), sum, Step::Gate]);
-    let turn = desk.ask("Six sevens?").await;
-    assert_eq!((turn.status, desk.trace(&turn).await.tool_calls.len()), (TurnStatus::Done, 1));
 }
