@@ -2,6 +2,7 @@
 
 mod approvals;
 mod attachments;
+mod calls;
 mod changes;
 mod context;
 mod desk;
@@ -10,6 +11,7 @@ mod files;
 mod guided;
 mod guided_tables;
 mod honesty;
+mod gateway;
 mod mcp;
 mod models;
 mod notes;
