@@ -107,7 +107,9 @@ impl Database {
         };
         self.texts(&names)
             .map_err(|error| Error::damaged(format!("{error:?}")))?
-            .into_iter().enumerate().map(shape)
+            .into_iter()
+            .enumerate()
+            .map(shape)
             .collect()
     }
 

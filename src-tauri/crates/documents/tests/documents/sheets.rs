@@ -181,12 +181,17 @@ proptest! {
 /// One workbook as LibreOffice saves it, with a cover sheet, a merged label, a hidden row and formulas.
 #[test]
 fn other_kinds_of_workbook_give_the_same_table() {
-    for (name, bytes) in [("a.ods", &include_bytes!("saved/fuel.ods")[..]), ("a.xls", include_bytes!("saved/fuel.xls"))] {
+    for (name, bytes) in
+        [("a.ods", &include_bytes!("saved/fuel.ods")[..]), ("a.xls", include_bytes!("saved/fuel.xls"))]
+    {
         let folder = Folder::with(name, bytes);
         let answer = folder.sql("SELECT * FROM data").unwrap();
         let shape = &answer.tables[0].shape;
         assert_eq!((shape.part, &shape.hidden_rows[..], shape.left_out.len()), (1, &[4][..], 1), "{name}");
-        assert_eq!(cells(Ok(answer)), "北区,001,2030-01-05,0.1;北区,002,2030-01-06,0.2;南区,003,2030-01-07,0.4");
+        assert_eq!(
+            cells(Ok(answer)),
+            "北区,001,2030-01-05,0.1;北区,002,2030-01-06,0.2;南区,003,2030-01-07,0.4"
+        );
         assert_eq!(cells(folder.plan(json!({"operation": "sum"}))), "0.7");
     }
 }

@@ -75,7 +75,9 @@ impl Relay {
             core.store.add_answer(turn, written.content.trim_end(), written.thinking.trim()).await?;
         let origin = Some((turn, message.id));
         core.events.emit(Event::MessageAdded { message });
-        Runner { core, toolbox: &toolbox, origin, room: usize::MAX, cancel }.run(written.calls).await?;
+        Runner { core, toolbox: &toolbox, origin, room: usize::MAX, opening: None, cancel }
+            .run(written.calls)
+            .await?;
         run.turn.notices.extend(context.notices().into_iter().chain(written.at_limit.then(Fault::reply_cut)));
         Ok(())
     }

@@ -33,6 +33,8 @@ pub struct Written {
     /// Its record, if it has one.
     #[serde(skip)]
     pub request_id: i64,
+    #[serde(skip)]
+    pub odds: Vec<crate::model::odds::Token>,
 }
 
 impl Written {
@@ -65,9 +67,10 @@ pub async fn aside(
     let asking =
         Asking { core, turn: turn.as_ref(), is_shown: false, cancel: &core.closing, is_second_try: false };
     let prompt = match &scope.opening {
-        Some(opening) => {
-            super::guided::put(opening, vec![Entry::User(format!("Text:\n{text}\n{instructions}"))])
-        }
+        Some(opening) => Prompt {
+            entries: vec![Entry::User(format!("Text:\n{text}\n\n{instructions}"))],
+            ..opening.clone()
+        },
         None => Prompt {
             system: instructions.into(),
             entries: vec![Entry::User(text.into())],
@@ -196,8 +199,10 @@ impl Asking<'_> {
             request.first_token_at.get_or_insert_with(now);
             let next_phase = match piece {
                 Piece::Thinking(_) => Phase::Thinking,
-                Piece::Raw(_) | Piece::End { .. } if phase != Phase::Reading => phase,
-                Piece::Raw(_) | Piece::End { .. } | Piece::Content(_) | Piece::Call(_) => Phase::Writing,
+                Piece::Raw(_) | Piece::Odds(_) | Piece::End { .. } if phase != Phase::Reading => phase,
+                Piece::Raw(_) | Piece::Odds(_) | Piece::End { .. } | Piece::Content(_) | Piece::Call(_) => {
+                    Phase::Writing
+                }
             };
             if std::mem::replace(&mut phase, next_phase) != next_phase {
                 self.phase(phase);
@@ -214,6 +219,7 @@ impl Asking<'_> {
                 Piece::Content(text) => self.append(written, text, String::new()),
                 Piece::Thinking(text) => self.append(written, String::new(), text),
                 Piece::Raw(text) => written.raw += &text,
+                Piece::Odds(tokens) => written.odds.extend(tokens),
                 Piece::Call(call) if calls::is_looping(written, &call) => {
                     written.has_looped = true;
                     return Ok(());

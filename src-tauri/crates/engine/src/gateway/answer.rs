@@ -60,8 +60,14 @@ pub fn start(shared: Shared, session_id: String, wanted: Wanted) -> (UnboundedRe
     };
     core.tasks.clone().spawn(async move {
         let toolbox = Toolbox { tools: vec![Arc::new(tool)], disabled: Default::default() };
-        let runner =
-            Runner { core: &core, toolbox: &toolbox, origin: None, room: usize::MAX, cancel: &cancel };
+        let runner = Runner {
+            core: &core,
+            toolbox: &toolbox,
+            origin: None,
+            room: usize::MAX,
+            opening: None,
+            cancel: &cancel,
+        };
         let finished = runner.run(vec![Call { name: NAME.into(), arguments }]).await;
         if let Some(fault) = finished.map_or_else(Some, |mut finished| finished.pop()?.call.error) {
             updates.send(Update::Ended(Err(fault))).ok();

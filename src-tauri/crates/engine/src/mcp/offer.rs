@@ -78,6 +78,7 @@ impl ServerHandler for Offer {
             toolbox: &toolbox,
             origin: None,
             room: RESULT_TOKENS,
+            opening: None,
             cancel: &context.ct,
         };
         let finished = self.0.tasks.track_future(runner.run(vec![call])).await;

@@ -5,6 +5,7 @@ mod context_size;
 mod http;
 mod import;
 mod library;
+pub mod odds;
 mod ollama;
 mod openai;
 mod own;

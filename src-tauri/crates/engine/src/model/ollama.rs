@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::http::Http;
 use super::stream::{Reader, parse, text};
-use super::{Call, ChatModel, Piece, Prompt, ToolSpec, context_size};
+use super::{Call, ChatModel, Piece, Prompt, ToolSpec, context_size, odds};
 use crate::Result;
 
 /// Loading a model again costs a slow PC half a minute, so ours stays through a pause in the work.
@@ -137,6 +137,9 @@ pub fn body(
             body["options"]["stop"] = json!(["\n"]);
         }
     }
+    if prompt.wants_odds {
+        body["top_logprobs"] = odds::RIVALS.into();
+    }
     if prompt.is_brief && model.thinks {
         body["think"] = false.into();
     }
@@ -168,6 +171,7 @@ pub fn reader(http: Http) -> Reader {
             line["logprobs"].as_array().into_iter().flatten().map(|token| text(&token["token"])).collect();
         let mut pieces = vec![
             Piece::Raw(raw),
+            Piece::Odds(odds::read(&line["logprobs"])),
             Piece::Thinking(text(&message["thinking"])),
             Piece::Content(text(&message["content"])),
         ];

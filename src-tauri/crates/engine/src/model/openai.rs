@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::http::Http;
 use super::stream::{Reader, parse, text};
-use super::{Call, ChatModel, Piece, Prompt, ToolSpec};
+use super::{Call, ChatModel, Piece, Prompt, ToolSpec, odds};
 use crate::Result;
 
 /// For a server that does not say. If it is too much, the server refuses and less is sent.
@@ -66,6 +66,9 @@ pub fn body(model: &ChatModel, prompt: &Prompt, reply_tokens: usize, temperature
     if let Some(format) = &prompt.format {
         let schema = json!({"name": "reply", "schema": format});
         body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
+    }
+    if prompt.wants_odds {
+        (body["logprobs"], body["top_logprobs"]) = (true.into(), odds::RIVALS.into());
     }
     if !prompt.tools.is_empty() {
         body["tools"] = prompt.tools.iter().map(ToolSpec::to_json).collect();
@@ -130,7 +133,12 @@ impl Assembly {
         for part in delta["tool_calls"].as_array().into_iter().flatten() {
             raw += &self.add_to_call(part);
         }
-        vec![Piece::Raw(raw), Piece::Thinking(thinking.into()), Piece::Content(text(&delta["content"]))]
+        vec![
+            Piece::Raw(raw),
+            Piece::Odds(odds::read(&choice["logprobs"]["content"])),
+            Piece::Thinking(thinking.into()),
+            Piece::Content(text(&delta["content"])),
+        ]
     }
 
     fn add_to_call(&mut self, part: &Value) -> String {

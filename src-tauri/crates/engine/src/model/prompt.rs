@@ -18,6 +18,7 @@ pub struct Prompt {
     pub format: Option<Value>,
     /// A model that would think first is asked to answer at once.
     pub is_brief: bool,
+    pub wants_odds: bool,
 }
 
 #[derive(Clone)]

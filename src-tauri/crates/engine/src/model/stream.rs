@@ -16,6 +16,7 @@ pub enum Piece {
     Thinking(String),
     /// Text just as the model wrote it. It shows life while a server holds back a tool call.
     Raw(String),
+    Odds(Vec<super::odds::Token>),
     Call(Call),
     End {
         at_limit: bool,
@@ -51,8 +52,11 @@ impl Reply {
                 match piece {
                     Piece::Content(text) => self.ready.extend(self.splitter.push(&text)),
                     Piece::Thinking(text) | Piece::Raw(text) if text.is_empty() => {}
+                    Piece::Odds(tokens) if tokens.is_empty() => {}
                     Piece::End { .. } => self.ready.extend(self.splitter.finish().into_iter().chain([piece])),
-                    Piece::Thinking(_) | Piece::Raw(_) | Piece::Call(_) => self.ready.push_back(piece),
+                    Piece::Thinking(_) | Piece::Raw(_) | Piece::Odds(_) | Piece::Call(_) => {
+                        self.ready.push_back(piece)
+                    }
                 }
             }
             if line.is_none() && self.ready.is_empty() {

@@ -3,9 +3,10 @@
 use deskhand_protocol::{CallStatus, Code, Fault, Phase, ToolCall};
 use serde_json::{Value, json};
 
-use super::{End, Guide, Step, put};
+use super::{End, Guide, Step};
 use crate::agent::context::Context;
-use crate::agent::reply::Asking;
+use crate::agent::reply::{Asking, Written};
+use crate::model::odds::Token;
 use crate::model::{Call, Entry, Prompt};
 
 const CHOICE_TOKENS: usize = 120;
@@ -13,41 +14,49 @@ const CHOICE_TOKENS: usize = 120;
 impl Guide<'_> {
     /// A line that fits the regular expression.
     pub(super) async fn matching(&self, task: String, pattern: &str) -> Step<String> {
-        let format = json!({"type": "string", "pattern": format!("^({pattern})$")});
-        self.string(task, format, CHOICE_TOKENS).await
+        self.string(task, line(pattern)).await
+    }
+
+    /// As `matching`, with the odds of the line as JSON. They are empty if the server gives none.
+    pub(super) async fn weighing(&self, task: String, pattern: &str) -> Step<(String, Vec<Token>)> {
+        let written = self.reply(task, Some(line(pattern)), CHOICE_TOKENS, true).await?;
+        Ok((serde_json::from_str(&written.content).map_err(|_| End::Free(None))?, written.odds))
     }
 
     /// The place of the option that the model chose.
     pub(super) async fn choose(&self, task: String, options: &[impl AsRef<str>]) -> Step<usize> {
         let options: Vec<&str> = options.iter().map(AsRef::as_ref).collect();
-        let chosen = self.string(task, json!({"type": "string", "enum": options}), CHOICE_TOKENS).await?;
+        let chosen = self.string(task, json!({"type": "string", "enum": options})).await?;
         options.iter().position(|option| *option == chosen).ok_or(End::Free(None))
-    }
-
-    pub(super) async fn text(&self, task: String, tokens: usize) -> Step<String> {
-        self.string(task, json!({"type": "string"}), tokens).await
     }
 
     /// Under no schema, which would cramp a longer text.
     pub(super) async fn prose(&self, task: String, tokens: usize) -> Step<String> {
-        let text = self.reply(task, None, tokens).await?;
+        let text = self.reply(task, None, tokens, false).await?.content;
         let lines =
             text.trim().lines().filter(|line| !line.starts_with("```")).collect::<Vec<_>>().join("\n");
         Ok(lines.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&lines).into())
     }
 
-    async fn string(&self, task: String, format: Value, tokens: usize) -> Step<String> {
-        let reply = self.json(task, format, tokens).await?;
+    async fn string(&self, task: String, format: Value) -> Step<String> {
+        let reply = self.json(task, format, CHOICE_TOKENS).await?;
         reply.as_str().map(|text| text.trim().into()).ok_or(End::Free(None))
     }
 
     /// A server that ignores the schema cannot be guided.
     pub(super) async fn json(&self, task: String, format: Value, tokens: usize) -> Step<Value> {
-        serde_json::from_str(&self.reply(task, Some(format), tokens).await?).map_err(|_| End::Free(None))
+        serde_json::from_str(&self.reply(task, Some(format), tokens, false).await?.content)
+            .map_err(|_| End::Free(None))
     }
 
-    async fn reply(&self, task: String, format: Option<Value>, tokens: usize) -> Step<String> {
-        let prompt = Prompt { format, ..put(&self.opening, vec![Entry::User(task)]) };
+    async fn reply(
+        &self,
+        task: String,
+        format: Option<Value>,
+        tokens: usize,
+        wants_odds: bool,
+    ) -> Step<Written> {
+        let prompt = Prompt { format, wants_odds, entries: vec![Entry::User(task)], ..self.opening.clone() };
         let asking = Asking { is_shown: false, ..self.run.asking() };
         self.run.asking().phase(Phase::Reading);
         let (written, outcome) = asking.reply(&mut Context::aside(self.model.clone(), prompt, tokens)).await;
@@ -59,7 +68,7 @@ impl Guide<'_> {
             Ok(()) if !written.calls.is_empty() => Err(End::Reply(written.into())),
             // Half a text must not be saved as if it were whole.
             Ok(()) if written.at_limit => Err(End::Free(None)),
-            Ok(()) => Ok(written.content),
+            Ok(()) => Ok(written),
         }
     }
 
@@ -75,6 +84,10 @@ impl Guide<'_> {
             _ => Ok(call),
         }
     }
+}
+
+fn line(pattern: &str) -> Value {
+    json!({"type": "string", "pattern": format!("^({pattern})$")})
 }
 
 /// The result as it fits the room that the call was given.

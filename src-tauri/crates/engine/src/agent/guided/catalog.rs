@@ -53,13 +53,7 @@ pub struct Item {
 }
 
 /// For each file's real path, how strongly a request points to it.
-pub type Weights = HashMap<String, Evidence>;
-
-#[derive(Default)]
-pub struct Evidence {
-    pub weight: f64,
-    pub words: Vec<String>,
-}
+pub type Weights = HashMap<String, f64>;
 
 impl Catalog {
     pub async fn standing(core: &Core, toolbox: &Toolbox, context: usize) -> Result<Self> {
@@ -130,32 +124,37 @@ impl Catalog {
     pub async fn weigh(&self, core: &Core, reach: &Reach, request: &str) -> Result<Weights> {
         const COMMON: usize = 8;
         let (terms, mut weights) = (words::telling(request), Weights::new());
-        for term in terms.iter().filter(|term| term.parse::<u16>().is_err()).take(40) {
+        for term in terms
+            .iter()
+            .filter(|term| term.parse::<u16>().is_err() && !is_document_name(&format!(".{term}")))
+            .take(40)
+        {
             let paths = search::files_with(core, reach, term, COMMON + 1).await?;
             let rarity = if words::is_spaceless(term) { 0.6 } else { 1.0 } / (paths.len() as f64).sqrt();
             for path in paths.iter().filter(|_| paths.len() <= COMMON) {
                 let file = reach.place(path.into());
                 let about: String = self.of(&file).map(Item::line).chain([file.shown.clone()]).collect();
                 let place = match words::found_in(std::slice::from_ref(term), &about).is_empty() {
+                    false
+                        if self.of(&file).any(|item| !item.is_table())
+                            && words::found_in(std::slice::from_ref(term), &file.shown).is_empty() =>
+                    {
+                        0.8
+                    }
                     false => 1.5,
-                    true if self.of(&file).any(|item| !item.is_table()) => 0.4,
+                    true if self.of(&file).any(|item| !item.is_table()) => 0.3,
+                    // A name in a cell is the surest sign of all.
+                    true if request.match_indices(&capitalised(term)).any(|(at, _)| at > 0)
+                        && term.is_ascii() =>
+                    {
+                        2.5
+                    }
                     true => 1.0,
                 };
-                let evidence = weights.entry(path.clone()).or_default();
-                evidence.weight += rarity * place;
-                evidence.words.push(term.clone());
+                *weights.entry(path.clone()).or_default() += rarity * place;
             }
         }
         Ok(weights)
-    }
-
-    /// The likeliest first.
-    pub fn likely(&self, weights: &Weights) -> Vec<&Item> {
-        let best = self.choices().map(|item| item.weight(weights)).fold(0.0, f64::max);
-        let mut likely: Vec<&Item> =
-            self.choices().filter(|item| item.weight(weights) >= LIKELY.max(best * 0.6)).collect();
-        likely.sort_by(|one, other| other.weight(weights).total_cmp(&one.weight(weights)));
-        likely
     }
 
     /// The latest version of a document, unless the request has a word or a year that is only in an
@@ -225,18 +224,14 @@ impl Item {
     }
 
     pub fn weight(&self, weights: &Weights) -> f64 {
-        self.evidence(weights).map_or(0.0, |evidence| evidence.weight)
-    }
-
-    pub fn evidence<'a>(&self, weights: &'a Weights) -> Option<&'a Evidence> {
-        weights.get(&self.file.real.display().to_string())
+        weights.get(&self.file.real.display().to_string()).copied().unwrap_or_default()
     }
 
     fn opening(&self) -> Option<&str> {
         if let Outline::Document { opening, .. } = &self.outline { Some(opening) } else { None }
     }
 
-    pub fn line(&self) -> String {
+    fn line(&self) -> String {
         let about = match &self.outline {
             Outline::Tables(shapes) => {
                 let names: Vec<&str> = shapes

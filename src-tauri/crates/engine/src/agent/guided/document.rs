@@ -124,7 +124,7 @@ impl Guide<'_> {
             return Ok(None);
         }
         let text = figures::without_commas(text.trim());
-        let answer = self.text(format!("Text:\n{text}\nQuestion: {}", request.text), ANSWER_TOKENS).await?;
+        let answer = self.prose(format!("Text:\n{text}\n\nQuestion: {}\n{}", request.text, self.worded(text!("Answer in one short sentence, from the text alone. If the text does not say, write NONE.", "只根据上文，用一句简短的中文回答。如果上文没有提到，就写 NONE。"))), ANSWER_TOKENS).await?;
         if answer.is_empty() || answer.contains("NONE") {
             return Ok(None);
         }

@@ -34,6 +34,13 @@ pub struct Request {
     pub earlier: Vec<String>,
 }
 
+impl Request {
+    /// Then it may bring its own text to be written.
+    pub fn has_quotation(&self) -> bool {
+        self.text.contains(['"', '“', '「']) || self.text.contains(" '")
+    }
+}
+
 impl Guide<'_> {
     pub(super) async fn understand(
         &mut self,
@@ -75,11 +82,11 @@ impl Guide<'_> {
             chat.calls.iter().rev().find_map(|call| reach.find(call.arguments["path"].as_str()?).ok());
         let is_follow_up = text != figures::without_commas(&message.content);
         for file in in_chat.iter().chain(last_used.iter().filter(|_| is_follow_up)) {
-            weights.entry(file.real.display().to_string()).or_default().weight += LIKELY;
+            *weights.entry(file.real.display().to_string()).or_default() += LIKELY;
         }
         let mut pointed: Vec<(&String, f64)> = weights
             .iter()
-            .map(|(path, evidence)| (path, evidence.weight))
+            .map(|(path, weight)| (path, *weight))
             .filter(|(_, weight)| *weight >= LIKELY / 2.0)
             .collect();
         pointed.sort_by(|one, other| other.1.total_cmp(&one.1).then(one.0.cmp(other.0)));
@@ -140,10 +147,10 @@ impl Guide<'_> {
             format!("Before: {}{answer}\n", tokens::prefix(asked, SHORT_TOKENS))
         };
         let lines: String = before.iter().enumerate().map(line).collect();
-        let restated = self.matching(format!("{lines}Restate: {latest}"), r"[^:\x22\\]+").await?;
+        let restated = self.matching(format!("{lines}Now: {latest}\nRestate that last request so that it stands by itself, with names in place of \"it\", \"that\" or \"them\"."), r"[^:\x22\\]+").await?;
         let is_about_it = !words::found_in(&words::telling(latest), &restated).is_empty();
         Ok(match restated.as_str() {
-            "same" | "" => latest.clone(),
+            "" => latest.clone(),
             _ if is_about_it => restated,
             _ => format!("{restated} ({latest})"),
         })

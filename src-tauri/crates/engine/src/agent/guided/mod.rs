@@ -10,13 +10,14 @@ mod document;
 mod editing;
 mod follow_up;
 mod opening;
+mod rank;
 mod route;
 mod table;
 mod talk;
 mod writing;
 
 use deskhand_protocol::{Chat, Fault, Language, Message, Text, text};
-pub use opening::{opening, put};
+pub use opening::opening;
 
 use self::catalog::{Catalog, Item};
 use self::follow_up::Request;
@@ -93,7 +94,7 @@ pub async fn guide(
 impl Guide<'_> {
     async fn answer(&mut self, mut catalog: Catalog, message: &Message, chat: &Chat) -> Step<String> {
         let request = self.understand(&mut catalog, message, chat).await?;
-        let Route { want, items, then } = self.route(&catalog, &request).await?;
+        let Route { want, items, others, then } = self.route(&catalog, &request).await?;
         let mut findings = match &want {
             Want::Talk if matches!(then, Then::Answer) => return Err(self.talk(chat).await),
             Want::Talk => Vec::new(),
@@ -103,12 +104,14 @@ impl Guide<'_> {
             Want::Summary => self.gather(&catalog, &request, &items, true).await?,
             Want::Facts | Want::FactsOrTalk => self.gather(&catalog, &request, &items, false).await?,
         };
-        if findings.is_empty() && !items.is_empty() {
-            findings.extend(self.look_further(&catalog, &request, &items).await?);
+        if findings.is_empty() && matches!(want, Want::Facts | Want::Summary) {
+            findings.extend(self.look_further(&catalog, &request, &items, &others).await?);
         }
         match (&findings[..], &want) {
-            ([], Want::FactsOrTalk) => return Err(self.talk(chat).await),
-            ([], _) if !items.is_empty() => return Err(self.not_found(&items)),
+            ([], Want::FactsOrTalk) if matches!(then, Then::Answer) => return Err(self.talk(chat).await),
+            ([], Want::Facts | Want::Summary) if matches!(then, Then::Answer) || !request.has_quotation() => {
+                return Err(self.not_found(&items));
+            }
             ([Finding { figure: Some(one), .. }, Finding { figure: Some(other), .. }], _) => {
                 findings.push(self.difference(*one, *other).await?);
             }
@@ -157,6 +160,7 @@ impl Guide<'_> {
         catalog: &Catalog,
         request: &Request,
         tried: &[&Item],
+        others: &[&Item],
     ) -> Step<Option<Finding>> {
         if !request.named.is_empty() {
             return Ok(None);
@@ -164,15 +168,16 @@ impl Guide<'_> {
         if tried.iter().all(|item| item.is_table()) && figures::of(&request.rest).len() >= 2 {
             return self.calculate(&request.text, "").await.map(Some);
         }
-        let is_new = |item: &&Item| {
-            tried.iter().all(|old| {
-                catalog.in_force(old, &request.text).id != catalog.in_force(item, &request.text).id
-            })
-        };
-        match catalog.likely(&request.weights).into_iter().find(is_new) {
-            Some(item) => Ok(self.gather(catalog, request, &[item], false).await?.pop()),
-            None => self.search_everywhere(catalog, request, tried).await,
+        let mut tried: Vec<&Item> = tried.iter().map(|item| catalog.in_force(item, &request.text)).collect();
+        for item in others.iter().map(|item| catalog.in_force(item, &request.text)) {
+            if tried.iter().all(|old| old.id != item.id) {
+                if let Some(finding) = self.gather(catalog, request, &[item], false).await?.pop() {
+                    return Ok(Some(finding));
+                }
+                tried.push(item);
+            }
         }
+        self.search_everywhere(catalog, request, &tried).await
     }
 
     fn not_found(&self, tried: &[&Item]) -> End {

@@ -3,9 +3,9 @@
 use deskhand_protocol::{Provider, text};
 
 use super::asking::any_of;
-use super::catalog::{self, Catalog, Item, LIKELY};
+use super::catalog::{self, Catalog, Item};
 use super::follow_up::Request;
-use super::{End, Guide, Step};
+use super::{End, Guide, Step, rank};
 use crate::mentions::{figures, words};
 use crate::reach::Place;
 use crate::tokens;
@@ -15,6 +15,8 @@ const WRITABLE: [&str; 8] = ["txt", "md", "csv", "tsv", "json", "eml", "docx", "
 pub struct Route<'a> {
     pub want: Want,
     pub items: Vec<&'a Item>,
+    /// Where to look next if they give nothing, the likeliest first.
+    pub others: Vec<&'a Item>,
     pub then: Then,
 }
 
@@ -41,7 +43,12 @@ pub enum Then {
 impl Guide<'_> {
     pub(super) async fn route<'a>(&self, catalog: &'a Catalog, request: &Request) -> Step<Route<'a>> {
         if let Some(item) = catalog.choices().find(|item| request.continues.as_ref() == Some(&item.id)) {
-            return Ok(Route { want: Want::Facts, items: vec![item], then: Then::Answer });
+            return Ok(Route {
+                others: Vec::new(),
+                want: Want::Facts,
+                items: vec![item],
+                then: Then::Answer,
+            });
         }
         if !request.namesakes.is_empty() {
             let paths =
@@ -52,7 +59,7 @@ impl Guide<'_> {
         let target = self.target(request).await?;
         let named: Vec<&Item> = request.named.iter().flat_map(|file| catalog.of(file)).collect();
         let choices = if named.is_empty() { catalog.choices().collect() } else { named.clone() };
-        let likely = if named.is_empty() { catalog.likely(&request.weights) } else { named.clone() };
+
         let more_tools = self.more_tools(catalog, request);
 
         let mut task = catalog::lines(&catalog.items[catalog.standing..]);
@@ -63,53 +70,21 @@ impl Guide<'_> {
                 named.iter().map(|item| item.id.as_str()).collect::<Vec<_>>().join(", ")
             );
         }
-        let task = format!("{task}\nSort: {}", abridged(&request.text));
+        let task = format!("{task}\nRequest: {}\nFirst step?", abridged(&request.text));
         let tools: Vec<&str> =
             catalog.tools.iter().chain(&more_tools).map(|(name, _)| name.as_str()).collect();
-        let reply = self
-            .matching(task.trim_start().into(), &pattern(request, &choices, &tools, target.is_some()))
+        let (reply, odds) = self
+            .weighing(task.trim_start().into(), &pattern(request, &choices, &tools, target.is_some()))
             .await?;
 
         let mut route = read(&reply, &choices).ok_or(End::Free(None))?;
         if let Some(path) = target {
             route.then = Then::Save(Some(path));
         }
-        if let (Want::Facts, [chosen], Some(rival)) = (&route.want, &mut route.items[..], likely.first())
-            && named.is_empty()
-        {
-            *chosen = self.run_off(catalog, request, chosen, rival).await?;
-        }
-        let pointed_to = likely.first().filter(|item| item.weight(&request.weights) >= 2.0 * LIKELY);
-        if let (Want::Talk, Then::Answer, Some(item)) = (&route.want, &route.then, pointed_to) {
-            (route.want, route.items) = (Want::FactsOrTalk, vec![*item]);
+        if named.is_empty() {
+            rank::weigh(&mut route, &choices, &request.weights, &odds);
         }
         Ok(route)
-    }
-
-    /// Where the words of the request point elsewhere, the model looks again at just the two files.
-    async fn run_off<'a>(
-        &self,
-        catalog: &Catalog,
-        request: &Request,
-        chosen: &'a Item,
-        rival: &'a Item,
-    ) -> Step<&'a Item> {
-        let weight = |item: &Item| item.weight(&request.weights);
-        let is_same = catalog.in_force(chosen, &request.text).id == catalog.in_force(rival, &request.text).id;
-        if is_same || weight(chosen) >= 0.7 * weight(rival) {
-            return Ok(chosen);
-        }
-        let both = [chosen, rival];
-        let line = |item: &&Item| match item
-            .evidence(&request.weights)
-            .filter(|evidence| !evidence.words.is_empty())
-        {
-            Some(evidence) => format!("{} (mentions {})", item.line(), evidence.words.join(", ")),
-            None => item.line(),
-        };
-        let task =
-            format!("Files:{}\nSort: {}", both.iter().map(line).collect::<String>(), abridged(&request.text));
-        Ok(both[self.choose(task, &both.map(|item| format!("ask {}", item.id))).await?])
     }
 
     /// A name that no file has is one to create, or else a mistake.
@@ -187,7 +162,7 @@ fn read<'a>(reply: &str, choices: &[&'a Item]) -> Option<Route<'a>> {
         _ => None,
     };
     if let Some(then) = ending(reply) {
-        return Some(Route { want: Want::Talk, items: Vec::new(), then });
+        return Some(Route { others: Vec::new(), want: Want::Talk, items: Vec::new(), then });
     }
     let (start, then) = match reply.split_once(", then ") {
         Some((start, end)) => (start, ending(end)?),
@@ -203,10 +178,10 @@ fn read<'a>(reply: &str, choices: &[&'a Item]) -> Option<Route<'a>> {
                 start.split(" and ").map(|step| item(step.split_once(' ')?.1)).collect::<Option<_>>()?;
             items.dedup_by_key(|item| item.id.clone());
             let want = if start.contains("summarise ") { Want::Summary } else { Want::Facts };
-            return Some(Route { want, items, then });
+            return Some(Route { others: Vec::new(), want, items, then });
         }
     };
-    Some(Route { want, items: Vec::new(), then })
+    Some(Route { others: Vec::new(), want, items: Vec::new(), then })
 }
 
 /// What to do with a long text is said at its start or at its end.

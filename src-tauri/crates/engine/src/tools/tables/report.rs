@@ -63,8 +63,11 @@ pub fn report(answer: Answer, ask: &Ask, files: &[Place], room: usize) -> Output
     };
     lines.insert(0, Text::verbatim(computed));
     let detail = Text { en: join(&lines, |line| &line.en, "; "), zh: join(&lines, |line| &line.zh, "；") };
-    let sources =
-        answer.tables.iter().map(|used| wording::source(&files[used.file], detail.clone(), used.shape.part)).collect();
+    let sources = answer
+        .tables
+        .iter()
+        .map(|used| wording::source(&files[used.file], detail.clone(), used.shape.part))
+        .collect();
 
     let left_out: u64 = answer.tables.iter().map(|used| used.shape.left_out.len() as u64).sum();
     let query = QueryResult {

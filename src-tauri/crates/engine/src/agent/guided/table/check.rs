@@ -1,22 +1,19 @@
 //! Holds the model's query against the request: every value that was named is used, and every value
 //! that is used is one that the table has.
 
-use std::sync::LazyLock;
-
-use deskhand_documents::query::Operation;
 use deskhand_protocol::text;
-use regex::Regex;
 
 use super::named::Mention;
-use super::select::{PARTS_OF_DATES, Select, Test};
+use super::select::{Select, Test};
 use super::view::{Field, View};
 use crate::agent::guided::follow_up::Request;
 use crate::agent::guided::{Guide, Step};
-use crate::mentions::{pattern, periods, words};
+use crate::mentions::{periods, words};
+use crate::model::odds::{self, Token};
 
-/// In a table with such a column, a row need not be one thing.
-static QUANTITY: LazyLock<Regex> =
-    LazyLock::new(|| pattern("qty|quantity|units|pieces|pcs|数量|[件人个台套]数"));
+/// A filter that the request does not spell out stays only if the model was this sure of writing it.
+/// Asked outright whether one is meant, a small model answers no better than chance.
+const SURE: f64 = 0.3;
 
 impl Guide<'_> {
     pub(super) async fn ground(
@@ -25,12 +22,14 @@ impl Guide<'_> {
         view: &View<'_>,
         mentions: &[Mention],
         request: &Request,
+        odds: &[Token],
     ) -> Step<()> {
         let mut tests: Vec<Test> = Vec::new();
         for mut test in std::mem::take(&mut select.tests) {
             let Some(field) = view.field(&test.column) else { continue };
             if field.is_text() {
-                test.values = self.grounded(&test, field, view, mentions, request).await?;
+                let may_infer = sureness(&test, odds) >= SURE;
+                test.values = self.grounded(&test, field, view, mentions, request, may_infer).await?;
             }
             // Any other "above zero" is only the model's habit.
             if !test.values.is_empty()
@@ -75,6 +74,7 @@ impl Guide<'_> {
         view: &View<'_>,
         mentions: &[Mention],
         request: &Request,
+        may_infer: bool,
     ) -> Step<Vec<String>> {
         let (mut named, mut inferred) = (Vec::new(), Vec::new());
         for value in &test.values {
@@ -102,6 +102,7 @@ impl Guide<'_> {
             match field.values.iter().find(|known| fits(known)) {
                 Some(known) if is_in(&request.rest) => named.push(known.clone()),
                 _ if is_misplaced => {}
+                _ if !may_infer && !is_in(&request.rest) => {}
                 None if value.is_empty() => named.push(String::new()),
                 Some(known) if field.is_category(12) => inferred.push(known.clone()),
                 None if is_in(&request.rest)
@@ -151,82 +152,16 @@ impl Guide<'_> {
             "“{column}”中有多个相符的，请问你指的是哪一个：{zh}？"
         )))
     }
+}
 
-    /// Makes the query one that the table tool can run, and asks about what is easily mistaken.
-    pub(super) async fn shape(&self, select: &mut Select, view: &View<'_>, request: &Request) -> Step<()> {
-        let is_label = |alias: &&String| {
-            PARTS_OF_DATES.contains(&alias.as_str())
-                || view
-                    .field(alias)
-                    .is_some_and(|field| field.is_text() && (field.repeats || field.is_joined))
-        };
-        let is_fixed = |alias: &&String| {
-            select
-                .tests
-                .iter()
-                .any(|test| test.column == **alias && test.operator == "=" && test.values.len() == 1)
-        };
-        let label = select.columns.iter().filter(is_label).find(|alias| !is_fixed(alias)).cloned();
-        let several = select
-            .tests
-            .iter()
-            .find(|test| test.operator == "=" && test.values.len() > 1)
-            .map(|test| test.column.clone());
-        select.group = select.group.take().filter(|group| !is_fixed(&group) || label.is_some());
-
-        let extreme = match &select.aggregate {
-            Some((Operation::Max, column)) if select.group.is_none() => {
-                column.clone().map(|column| (column, 1))
-            }
-            Some((Operation::Min, column)) if select.group.is_none() => {
-                column.clone().map(|column| (column, -1))
-            }
-            None => select.order.clone().zip(select.top),
-            Some(_) => None,
-        };
-        if let Some((column, top)) = extreme {
-            (select.aggregate, select.order, select.top) = (None, Some(column.clone()), Some(top));
-            let label =
-                select.group.take().or(label).filter(|_| view.field(&column).is_some_and(Field::is_amount));
-            if let Some(label) = label {
-                let options = [format!("one single {column}"), format!("the total {column} of each {label}")];
-                let task = format!(
-                    "Request: {}\nIs it about {}, or about {}?",
-                    request.text, options[0], options[1]
-                );
-                if self.choose(task, &options).await? == 1 {
-                    (select.aggregate, select.order, select.group) =
-                        (Some((Operation::Sum, Some(column))), None, Some(label));
-                }
-            }
-        } else if select.aggregate.is_some() {
-            select.group = select.group.take().or(label).or(several.clone());
-            // Of two things that are compared, the user wants both.
-            select.top = select.top.filter(|_| select.group.is_some() && select.group != several);
-        } else {
-            (select.group, select.order, select.top) = (None, None, None);
-        }
-
-        let terms = words::telling(&request.rest);
-        let is_quantity = |field: &&Field| {
-            let is_tested = select.tests.iter().any(|test| test.column == field.alias);
-            field.is_amount()
-                && !is_tested
-                && (QUANTITY.is_match(&field.column.name)
-                    || !words::found_in(&terms, &field.column.name).is_empty())
-        };
-        if let (Some((Operation::Count, _)), Some(field)) =
-            (&select.aggregate, view.fields.iter().find(is_quantity))
-        {
-            let options = [format!("the total {}", field.alias), "the number of entries".into()];
-            let task =
-                format!("Request: {}\nDoes it ask for {}, or for {}?", request.text, options[0], options[1]);
-            if self.choose(task, &options).await? == 0 {
-                select.aggregate = Some((Operation::Sum, Some(field.alias.clone())));
-            }
-        }
-        Ok(())
-    }
+/// The chance of the word before the test, and of its column. How it spells the value does not matter.
+fn sureness(test: &Test, odds: &[Token]) -> f64 {
+    let written = odds::text(odds);
+    let part = [" WHERE ", " AND "].iter().find_map(|word| {
+        let start = format!("{word}{} ", test.column);
+        written.find(&start).map(|at| at..at + start.len() - 1)
+    });
+    part.map_or(1.0, |part| odds::of_part(odds, part))
 }
 
 /// No row could equal two values of one column, so either is meant.

@@ -6,6 +6,7 @@ mod check;
 mod named;
 mod plan;
 mod select;
+mod shape;
 mod view;
 mod wording;
 
@@ -17,7 +18,7 @@ use regex::Regex;
 
 pub use self::carry::carried;
 use self::view::View;
-use super::catalog::{Catalog, Item};
+use super::catalog::{Catalog, Item, LIKELY};
 use super::follow_up::Request;
 use super::{End, Finding, Guide, Step};
 use crate::mentions::{figures, pattern, periods, words};
@@ -103,15 +104,23 @@ impl Guide<'_> {
         }));
         let hints = if hints.is_empty() { String::new() } else { format!("Named: {}\n", hints.join(", ")) };
 
-        let task = format!("{}\n{hints}SQL: {}", view.describe(), request.rest.trim());
+        let task = format!("{}\n{hints}Request: {}\nSQL?", view.describe(), request.rest.trim());
 
         let amounts = amounts(&request.rest);
-        let statement = self.matching(task, &select::grammar(view, &amounts, dated.is_some())).await?;
+        let (statement, odds) =
+            self.weighing(task, &select::grammar(view, &amounts, dated.is_some())).await?;
         if statement == "NONE" {
             return Ok(None);
         }
         let mut select = select::parse(&statement).ok_or(End::Free(None))?;
-        self.ground(&mut select, view, &mentions, request).await?;
+        self.ground(&mut select, view, &mentions, request, &odds).await?;
+        if select == select::Select::default()
+            && dated.is_none()
+            && request.named.is_empty()
+            && view.item.weight(&request.weights) < 2.0 * LIKELY
+        {
+            return Ok(None);
+        }
         // Figures that the query has no use for belong to a sum of the user's own.
         let used = format!(
             "{:?} {:?} {dated:?}",
@@ -125,7 +134,7 @@ impl Guide<'_> {
         {
             return Ok(None);
         }
-        self.shape(&mut select, view, request).await?;
+        shape::shape(&mut select, view, &mentions, request);
 
         let (field, periods) = dated.map_or((None, Vec::new()), |(field, periods)| (Some(field), periods));
         let compares_periods = periods.len() > 1
