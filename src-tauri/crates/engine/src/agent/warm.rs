@@ -6,7 +6,7 @@ use super::context::Context;
 use super::{guided, help};
 use crate::Result;
 use crate::engine::Core;
-use crate::model::{ChatModel, Entry, Piece, Prompt};
+use crate::model::{ChatModel, Piece, Prompt};
 use crate::tools::fingerprint;
 
 /// Remembers how the last prompt began, which is what the server has in its cache.
@@ -34,10 +34,7 @@ pub async fn warm(core: &Core) -> Result<()> {
     let (server, model) = core.servers.chat_model().await?;
     let toolbox = core.toolbox().await.0;
     let mut context = match help::is_guided(core, &model, &toolbox).await? {
-        true => {
-            let opening = guided::opening(core, &toolbox, &model).await?.0;
-            Context::aside(model, Prompt { entries: vec![Entry::User(String::new())], ..opening }, 1)
-        }
+        true => Context::aside(model.clone(), guided::opening(core, &toolbox, &model).await?.0, 1),
         false => Context::new(model, toolbox.specs(), &core.store.notes().await?, None),
     };
     let prompt = context.prompt()?;

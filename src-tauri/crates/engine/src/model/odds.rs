@@ -32,8 +32,8 @@ pub fn read(list: &Value) -> Vec<Token> {
 pub fn of_start(tokens: &[Token], wanted: &str) -> f64 {
     let (mut rest, mut along, mut aside) = (wanted, 1.0, 0.0);
     for token in tokens {
-        // A rival of one or two letters is the start of too many words to count for any.
-        let fits = |text: &str| text.starts_with(rest) || (text.trim().len() > 2 && rest.starts_with(text));
+        // A rival of one letter is the start of too many words to count for any.
+        let fits = |text: &str| text.starts_with(rest) || (text.len() > 1 && rest.starts_with(text));
         let others = token.rivals.iter().filter(|(text, _)| *text != token.text && fits(text));
         aside += along * others.map(|(_, chance)| chance).sum::<f64>();
         along *= token.chance;
@@ -70,7 +70,7 @@ mod tests {
     fn what_was_not_written_has_the_chance_of_the_token_at_which_it_parts() {
         let token = |text: &str, chance: f64| json!({"token": text, "logprob": chance.ln()});
         let mut second = token(" van", 0.5);
-        second["top_logprobs"] = json!([token(" van", 0.5), token(" site", 0.25), token(" s", 0.1)]);
+        second["top_logprobs"] = json!([token(" van", 0.5), token(" site", 0.25), token(" ", 0.1)]);
         let tokens = read(&json!([token("ask", 0.5), second, token("s", 1.0)]));
         let chances =
             ["ask vans", "ask site_notes", "ask rules", "ask"].map(|start| of_start(&tokens, start));

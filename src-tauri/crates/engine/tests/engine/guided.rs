@@ -15,7 +15,7 @@ fn rules(year: u16, limit: u16) -> String {
 async fn every_prompt_starts_alike_so_that_the_cache_holds() {
     let mut desk = guided().await;
     put(desk.work("parking.md"), rules(2021, 140));
-    desk.choosing(None, "what is a permit", &["ask parking", "It costs 140."]).await;
+    desk.choosing(None, "what is a permit", &["ask(parking)", "It costs 140."]).await;
     desk.choosing(None, "17 * 1,200?", &["math", "17 * 1200"]).await;
     let sent = desk.model.requests("chat");
     let start = |body: &serde_json::Value| {
@@ -31,7 +31,7 @@ async fn the_version_in_force_is_read_unless_the_old_one_is_asked_for() {
     let mut desk = guided().await;
     put(desk.work("parking FINAL.md"), rules(2019, 90));
     put(desk.work("parking.md"), rules(2021, 140));
-    let choices = ["ask parking_final", "See the text."];
+    let choices = ["ask(parking_final)", "See the text."];
     desk.choosing(None, "price of a permit?", &choices).await;
     assert!(desk.told().last().unwrap().contains("costs 140"));
     desk.choosing(None, "price of a permit in 2019?", &choices).await;
@@ -42,7 +42,7 @@ async fn the_version_in_force_is_read_unless_the_old_one_is_asked_for() {
 async fn a_figure_that_the_text_lacks_is_not_passed_on() {
     let mut desk = guided().await;
     put(desk.work("parking.md"), rules(2021, 140));
-    let (_, answer) = desk.choosing(None, "停车罚款是多少", &["ask parking", "罚款 200 元。"]).await;
+    let (_, answer) = desk.choosing(None, "停车罚款是多少", &["ask(parking)", "罚款 200 元。"]).await;
     assert!(answer.starts_with("我在 parking.md 中没有找到"), "{answer}");
 }
 
@@ -56,9 +56,9 @@ async fn a_file_that_is_not_there_is_said_to_be_missing_at_once() {
 async fn a_line_is_changed_or_added_and_the_rest_stays() {
     let mut desk = guided().await;
     put(desk.work("site.txt"), "* Gate: 1180\r\n* Keys: drawer\r\n");
-    desk.choosing(None, "gate is 7702", &["edit site", r#"{"old":"* Gate: 1180","new":"* Gate: 7702"}"#])
+    desk.choosing(None, "gate is 7702", &["edit(site)", r#"{"old":"* Gate: 1180","new":"* Gate: 7702"}"#])
         .await;
-    desk.choosing(None, "add bins", &["edit site", r#"{"add":"- Bins"}"#]).await;
+    desk.choosing(None, "add bins", &["edit(site)", r#"{"add":"- Bins"}"#]).await;
     assert_eq!(
         fs::read_to_string(desk.work("site.txt")).unwrap(),
         "* Gate: 7702\r\n* Keys: drawer\r\n* Bins\r\n"
@@ -78,7 +78,7 @@ async fn a_draft_goes_to_no_address_that_was_made_up() {
 async fn another_tool_is_left_to_the_model_which_is_offered_only_that() {
     let mut desk = guided().await;
     desk.model
-        .reply([say("\"use current_time\"")])
+        .reply([say("\"use(current_time)\"")])
         .reply([call("current_time", json!({}))])
         .reply([say("Noon.")]);
     let turn = desk.ask("what time is it").await;

@@ -17,7 +17,7 @@ async fn desk() -> Desk {
 async fn what_the_request_names_is_used_though_the_model_forgets_it() {
     let mut desk = desk().await;
     let (turn, answer) =
-        desk.choosing(None, "miles from derby in April", &["ask trips", "SELECT SUM(miles) FROM t"]).await;
+        desk.choosing(None, "miles from derby in April", &["ask(trips)", "SELECT SUM(miles) FROM t"]).await;
     assert_eq!(answer, "Total Miles: 40 (Depot = Derby, April 2030)");
     assert_eq!(desk.trace(&turn).await.tool_calls[0].query.as_ref().unwrap().rows_used, Some(1));
 }
@@ -25,7 +25,7 @@ async fn what_the_request_names_is_used_though_the_model_forgets_it() {
 #[tokio::test]
 async fn a_filter_with_no_ground_goes_and_an_implied_one_stays() {
     let mut desk = desk().await;
-    let choices = |verdict| ["ask trips", "SELECT SUM(miles) FROM t WHERE billed = 'no'", verdict];
+    let choices = |verdict| ["ask(trips)", "SELECT SUM(miles) FROM t WHERE billed = 'no'", verdict];
     assert_eq!(desk.choosing(None, "miles in all", &choices("all")).await.1, "Total Miles: 310.50");
     assert_eq!(
         desk.choosing(None, "miles to invoice", &choices("only")).await.1,
@@ -37,7 +37,7 @@ async fn a_filter_with_no_ground_goes_and_an_implied_one_stays() {
 async fn follow_ups_change_one_thing_and_keep_the_rest() {
     let mut desk = desk().await;
     let sum = "SELECT SUM(miles) FROM t";
-    let (turn, _) = desk.choosing(None, "miles from Derby in March", &["ask trips", sum]).await;
+    let (turn, _) = desk.choosing(None, "miles from Derby in March", &["ask(trips)", sum]).await;
     assert_eq!(
         desk.choosing(Some(&turn), "and april?", &[sum]).await.1,
         "Total Miles: 40 (Depot = Derby, April 2030)"
@@ -49,24 +49,25 @@ async fn follow_ups_change_one_thing_and_keep_the_rest() {
 #[tokio::test]
 async fn another_table_is_looked_in_and_codes_get_their_names() {
     let mut desk = desk().await;
-    let late = ["ask trips", "SELECT SUM(miles) FROM t WHERE shift = 'late'"];
+    let late = ["ask(trips)", "SELECT SUM(miles) FROM t WHERE shift = 'late'"];
     assert_eq!(
         desk.choosing(None, "trips: miles when late", &late).await.1,
         "Total Miles: 100 (Shift = late)"
     );
-    let top = ["ask trips", "SELECT driver_no, SUM(miles) FROM t GROUP BY driver_no ORDER BY 2 DESC LIMIT 1"];
+    let top =
+        ["ask(trips)", "SELECT driver_no, SUM(miles) FROM t GROUP BY driver_no ORDER BY 2 DESC LIMIT 1"];
     assert_eq!(desk.choosing(None, "who did most miles", &top).await.1, "Kit Moss, D1. Total Miles: 210.50");
 }
 
 #[tokio::test]
 async fn a_name_that_fits_two_people_or_none_gives_no_figure() {
     let mut desk = desk().await;
-    let choices = ["ask drivers", "SELECT shift FROM t WHERE name = 'Kit Moss'"];
+    let choices = ["ask(drivers)", "SELECT shift FROM t WHERE name = 'Kit Moss'"];
     let (turn, answer) = desk.choosing(None, "Kit's shift", &choices).await;
     assert!(answer.starts_with("Which do you mean: Kit Lane or Kit Moss?"), "{answer}");
     assert!(desk.trace(&turn).await.tool_calls.is_empty());
 
-    let choices = ["ask trips", "SELECT SUM(miles) FROM t WHERE depot = 'Leith'"];
+    let choices = ["ask(trips)", "SELECT SUM(miles) FROM t WHERE depot = 'Leith'"];
     assert_eq!(
         desk.choosing(None, "miles from Leith", &choices).await.1,
         "I could not find Leith under Depot in trips.csv."
@@ -76,11 +77,11 @@ async fn a_name_that_fits_two_people_or_none_gives_no_figure() {
 #[tokio::test]
 async fn two_things_that_are_compared_are_both_computed() {
     let mut desk = desk().await;
-    let choices = ["ask trips", "SELECT SUM(miles) FROM t WHERE depot = 'Derby'"];
+    let choices = ["ask(trips)", "SELECT SUM(miles) FROM t WHERE depot = 'Derby'"];
     let (_, answer) = desk.choosing(None, "more miles: Derby or Hull North?", &choices).await;
     assert!(answer.contains("- Derby: 60\n\nHull North is higher by 190.50."), "{answer}");
     let (_, answer) =
-        desk.choosing(None, "3月和4月的 miles 差多少", &["ask trips", "SELECT SUM(miles) FROM t"]).await;
+        desk.choosing(None, "3月和4月的 miles 差多少", &["ask(trips)", "SELECT SUM(miles) FROM t"]).await;
     assert!(answer.contains("2030年4月更高，多 249.50"), "{answer}");
 }
 
@@ -88,7 +89,7 @@ async fn two_things_that_are_compared_are_both_computed() {
 async fn a_saved_text_has_the_figure_that_was_found_and_no_other() {
     let mut desk = desk().await;
     let sum = "SELECT SUM(miles) FROM t";
-    let choices = ["write", "ask trips", sum, "a message", "Dear Jo. We drove 301.5 miles. Thanks."];
+    let choices = ["write", "ask(trips)", sum, "a message", "Dear Jo. We drove 301.5 miles. Thanks."];
     let (_, answer) = desk.choosing(None, "tell Jo our miles, save as jo.txt", &choices).await;
     assert_eq!(answer, "Total Miles: 310.50\n\nSaved jo.txt.");
     assert_eq!(fs::read_to_string(desk.work("jo.txt")).unwrap(), "Dear Jo. Thanks.\n\nTotal Miles: 310.50\n");

@@ -11,12 +11,8 @@ impl Guide<'_> {
     /// `facts` is text that has some of the figures.
     pub(super) async fn calculate(&mut self, request: &str, facts: &str) -> Step<Finding> {
         let facts = if facts.is_empty() { String::new() } else { format!("Text:\n{facts}\n") };
-        let expression = self
-            .matching(
-                format!("{facts}Request: {request}\nWrite the arithmetic for it as one expression."),
-                "[0-9(][-+*/^%(). 0-9]*",
-            )
-            .await?;
+        let expression =
+            self.matching(format!("{facts}Arithmetic: {request}"), "[0-9(][-+*/^%(). 0-9]*").await?;
         // A model that only guesses the result, or breaks off, is left to its own devices.
         if !expression.contains(['+', '-', '*', '/', '^']) {
             return Err(super::End::Free(Some("calculate".into())));

@@ -3,7 +3,7 @@
 use deskhand_protocol::{CallStatus, Code, Fault, Phase, ToolCall};
 use serde_json::{Value, json};
 
-use super::{End, Guide, Step};
+use super::{End, Guide, Step, put};
 use crate::agent::context::Context;
 use crate::agent::reply::{Asking, Written};
 use crate::model::odds::Token;
@@ -35,7 +35,7 @@ impl Guide<'_> {
         let text = self.reply(task, None, tokens, false).await?.content;
         let lines =
             text.trim().lines().filter(|line| !line.starts_with("```")).collect::<Vec<_>>().join("\n");
-        Ok(lines.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&lines).into())
+        Ok(unquoted(&lines).into())
     }
 
     async fn string(&self, task: String, format: Value) -> Step<String> {
@@ -56,7 +56,7 @@ impl Guide<'_> {
         tokens: usize,
         wants_odds: bool,
     ) -> Step<Written> {
-        let prompt = Prompt { format, wants_odds, entries: vec![Entry::User(task)], ..self.opening.clone() };
+        let prompt = Prompt { format, wants_odds, ..put(&self.opening, vec![Entry::User(task)]) };
         let asking = Asking { is_shown: false, ..self.run.asking() };
         self.run.asking().phase(Phase::Reading);
         let (written, outcome) = asking.reply(&mut Context::aside(self.model.clone(), prompt, tokens)).await;
@@ -84,6 +84,12 @@ impl Guide<'_> {
             _ => Ok(call),
         }
     }
+}
+
+/// The examples lead the model to put even its prose in quotation marks.
+pub fn unquoted(text: &str) -> &str {
+    let inside = text.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.filter(|inside| !inside.contains('"')).unwrap_or(text)
 }
 
 fn line(pattern: &str) -> Value {

@@ -112,12 +112,9 @@ impl Catalog {
     }
 
     pub fn listing(&self) -> String {
-        let tools = self.tools.iter().map(|(name, about)| format!("\nuse {name}: {about}"));
-        format!(
-            "The user's files:{}\nTools:{}",
-            lines(&self.items[..self.standing]),
-            tools.collect::<String>()
-        )
+        let tools: Vec<String> =
+            self.tools.iter().map(|(name, about)| format!("use({name}): {about}\n")).collect();
+        format!("{}Files:{}", tools.concat(), lines(&self.items[..self.standing]))
     }
 
     /// A word counts for more the fewer files have it, and for most in a name or a heading.
@@ -243,10 +240,7 @@ impl Item {
                 format!("table of {}", names.join(", "))
             }
             Outline::Document { headings, .. } if headings.len() >= 3 => {
-                let unnumbered = headings.iter().map(|heading| {
-                    heading.trim_start_matches(|sign: char| sign.is_ascii_digit() || ". 、".contains(sign))
-                });
-                unnumbered.collect::<Vec<_>>().join(", ")
+                headings.iter().map(|heading| unnumbered(heading)).collect::<Vec<_>>().join(", ")
             }
             Outline::Document { opening, .. } => {
                 let lines = opening
@@ -269,6 +263,10 @@ pub fn lines(items: &[Item]) -> String {
 pub fn alias(name: &str) -> String {
     let words = name.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("_").to_lowercase()
+}
+
+pub fn unnumbered(heading: &str) -> &str {
+    heading.trim_start_matches(|sign: char| sign.is_ascii_digit() || ". 、".contains(sign))
 }
 
 fn whole_words(text: &str, room: usize) -> &str {

@@ -5,7 +5,7 @@ use deskhand_protocol::{Language, text};
 use serde_json::json;
 
 use super::asking::result;
-use super::catalog::{Catalog, Item};
+use super::catalog::{Catalog, Item, unnumbered};
 use super::follow_up::Request;
 use super::{Finding, Guide, Step};
 use crate::mentions::{self, figures, words};
@@ -21,11 +21,12 @@ const ANSWER_TOKENS: usize = 400;
 impl Guide<'_> {
     pub(super) async fn consult(&mut self, item: &Item, request: &Request) -> Step<Option<Finding>> {
         let path = &item.file.shown;
-        let (size, language) = match &item.outline {
-            Outline::Document { tokens, opening, .. } => (*tokens, mentions::language(opening)),
-            Outline::Tables(_) | Outline::Unreadable => (0, self.language),
+        let (size, language, headings) = match &item.outline {
+            Outline::Document { tokens, opening, headings } => {
+                (*tokens, mentions::language(opening), &headings[..])
+            }
+            Outline::Tables(_) | Outline::Unreadable => (0, self.language, &[][..]),
         };
-        let fits = size <= WHOLE_TOKENS.min(self.model.context / 3);
         if size > SHORT_TOKENS {
             if language == self.language {
                 let passages = self.search(&request.rest, Some(path), PASSAGE_TOKENS).await?;
@@ -35,14 +36,15 @@ impl Guide<'_> {
                     return Ok(Some(finding));
                 }
             }
-            if language != self.language || !fits {
+            let has_short_sections = size <= headings.len() * SHORT_TOKENS && headings.len() >= 4;
+            if has_short_sections {
+                let section = self.section(item, headings, request).await?;
+                return self.read_off(request, &section).await;
+            }
+            if size > WHOLE_TOKENS.min(self.model.context / 3) {
                 let keywords = self.keywords(request, language).await?;
-                let passages =
-                    self.search(&keywords, Some(path), PASSAGE_TOKENS * if fits { 1 } else { 2 }).await?;
-                let finding = self.read_off(request, &passages).await?;
-                if finding.is_some() || !fits {
-                    return Ok(finding);
-                }
+                let passages = self.search(&keywords, Some(path), 2 * PASSAGE_TOKENS).await?;
+                return self.read_off(request, &passages).await;
             }
         }
         let whole = result(self.call("read_file", json!({"path": path}), 2 * WHOLE_TOKENS).await?);
@@ -107,6 +109,32 @@ impl Guide<'_> {
         Ok(call.sources.into_iter().filter_map(|source| source.quote).collect::<Vec<_>>().join("\n\n"))
     }
 
+    /// The text under the heading that the model picks, which it can do for any wording or language.
+    async fn section(&mut self, item: &Item, headings: &[String], request: &Request) -> Step<String> {
+        let names: Vec<&str> = headings[1..].iter().map(|heading| unnumbered(heading)).collect();
+        let task = format!(
+            "Sections of {}: {}\nQuestion: {}\nWhich section has the answer?",
+            item.id,
+            names.join(", "),
+            request.text
+        );
+        let heading = &headings[1 + self.choose(task, &names).await?];
+        let opened = self.run.core.recent.open(&item.file, &self.run.core.config).await?;
+        let parts = &opened.document.parts;
+        let is_heading = |line: &str| line.starts_with('#') && line.trim_matches(['#', ' ']) == heading;
+        let place = parts
+            .iter()
+            .enumerate()
+            .find_map(|(part, text)| Some((part + 1, text.marked().lines().position(is_heading)? + 1)));
+        let Some((part, line)) = place else { return Ok(String::new()) };
+        let arguments =
+            json!({"path": item.file.shown, "page": format!("{part}-{}", part + 1), "from_line": line});
+        let text = result(self.call("read_file", arguments, SHORT_TOKENS).await?);
+        let lines = text.lines().filter(|line| !line.starts_with('[')).enumerate();
+        let own = lines.take_while(|(place, line)| *place < 2 || !line.starts_with('#'));
+        Ok(own.map(|(_, line)| line).collect::<Vec<_>>().join("\n"))
+    }
+
     async fn keywords(&self, request: &Request, language: Language) -> Step<String> {
         let (name, letters) = match language {
             Language::En => ("English", "[A-Za-z][A-Za-z ,]{2,70}"),
@@ -124,7 +152,13 @@ impl Guide<'_> {
             return Ok(None);
         }
         let text = figures::without_commas(text.trim());
-        let answer = self.prose(format!("Text:\n{text}\n\nQuestion: {}\n{}", request.text, self.worded(text!("Answer in one short sentence, from the text alone. If the text does not say, write NONE.", "只根据上文，用一句简短的中文回答。如果上文没有提到，就写 NONE。"))), ANSWER_TOKENS).await?;
+        let how = self.worded(text!(
+            "Answer in one short sentence, from the text alone. If the text does not say, write NONE.",
+            "只根据上文，用一句简短的中文回答。如果上文没有提到，就写 NONE。"
+        ));
+        let task = format!("Text:\n{text}\n\nQuestion: {}\n{how}", request.text);
+        let answer = self.json(task, json!({"type": "string"}), ANSWER_TOKENS).await?;
+        let answer = answer.as_str().unwrap_or_default().trim().to_owned();
         if answer.is_empty() || answer.contains("NONE") {
             return Ok(None);
         }

@@ -35,8 +35,7 @@ impl Guide<'_> {
         let mut ways = vec![json!({"type": "object", "properties": {"add": line}, "required": ["add"]})];
         ways.extend((!lines.is_empty()).then(|| json!({"type": "object", "properties": {"old": {"enum": lines}, "new": line}, "required": ["old", "new"]})));
         let facts = facts(request, findings);
-        let task =
-            format!("{facts}Lines:\n{}\n\nRequest: {}\nGive the edit.", lines.join("\n"), request.text);
+        let task = format!("{facts}Lines:\n{}\nEdit: {}", lines.join("\n"), request.text);
         let change = self.json(task, json!({"anyOf": ways}), 400).await?;
 
         let (old, new) = (

@@ -17,7 +17,7 @@ mod talk;
 mod writing;
 
 use deskhand_protocol::{Chat, Fault, Language, Message, Text, text};
-pub use opening::opening;
+pub use opening::{opening, put};
 
 use self::catalog::{Catalog, Item};
 use self::follow_up::Request;

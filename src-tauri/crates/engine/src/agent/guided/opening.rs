@@ -1,19 +1,89 @@
-//! What every guided prompt starts with: examples, and the user's files. It is the same from turn to
-//! turn, so the server reads it once and then has it in its cache.
+//! What every guided prompt starts with: a few examples, and the user's files. It is the same from
+//! turn to turn, so the server reads it once and then has it in its cache.
 //!
-//! The examples are text, and not earlier turns: a small model carries the manner of those into
-//! every answer.
+//! Only the short choices have examples. With many more, a small model mixes the tasks up; with the
+//! examples as text and not as turns, it ignores their form.
 
 use super::catalog::Catalog;
 use crate::Result;
 use crate::engine::Core;
-use crate::model::{ChatModel, Prompt};
+use crate::model::{ChatModel, Entry, Prompt};
 use crate::tools::Toolbox;
+
+const SYSTEM: &str = "You are Deskhand, an office assistant. Answer briefly, in the user's language.";
+
+const EXAMPLES: &[(&str, &str)] = &[
+    ("morning!", "Good morning! What can I do for you?"),
+    (
+        "Lines:\n* Gate: code 1180\n* Keys: top drawer\nEdit: gate code is now 7702",
+        r#"{"old":"* Gate: code 1180","new":"* Gate: code 7702"}"#,
+    ),
+    ("Edit: note that bins go out on mondays", r#"{"add":"* Bins go out on Mondays"}"#),
+    ("Arithmetic: 3 boxes of 12 at 4.20 each, less 5%", r#""3 * 12 * 4.20 * (1 - 0.05)""#),
+    (
+        "Table t (fleet): van, driver, depot, serviced DATE, fuel NUMBER, insured\nSQL: how many vans have we got",
+        r#""SELECT COUNT(*) FROM t""#,
+    ),
+    (
+        "Named: depot = 'Hull North'\nSQL: fuel spend for uninsured vans at hull",
+        r#""SELECT SUM(fuel) FROM t WHERE depot = 'Hull North' AND insured = 'no'""#,
+    ),
+    ("SQL: 哪个司机油费最高", r#""SELECT driver, SUM(fuel) FROM t GROUP BY driver ORDER BY 2 DESC LIMIT 1""#),
+    ("Named: van = 'KX12'\nSQL: who drives kx12", r#""SELECT driver FROM t WHERE van = 'KX12'""#),
+    (
+        "Named: period = 'Q2'\nSQL: what did diesel cost us in q2",
+        r#""SELECT SUM(fuel) FROM t WHERE period = 'Q2'""#,
+    ),
+    ("SQL: what is the speed limit in the yard", r#""NONE""#),
+    (
+        "Sort each request:\n\
+        ask(file): any question about the user's workplace, its rules or its figures\n\
+        edit(file): add to it or change it\n\
+        summarise(file)\n\
+        find(words): say which files have them\n\
+        math: sums on numbers that are all in the request\n\
+        email, save: write something new\n\
+        reply: small talk, general knowledge, rewording\n\
+        Files:\nfleet: table of Van, Driver, Depot, Serviced, Fuel\nhouse_rules: Opening hours, Visitors\nsite_notes: Gate, Keys\n\n\
+        Sort: total fuel for the vans serviced in june",
+        r#""ask(fleet)""#,
+    ),
+    ("Sort: what is 8% on top of 950", r#""math""#),
+    ("Sort: if my dog is quiet can I bring it in", r#""ask(house_rules)""#),
+    ("Sort: my boss keeps saying VAT, what does it mean", r#""reply""#),
+    ("Sort: put the spare key's new place in the notes", r#""edit(site_notes)""#),
+    ("Sort: 一辆车每天40元，5辆车3天多少钱", r#""math""#),
+    (
+        "Sort: summarise the rules, get our oldest van, and mail both to Jo",
+        r#""summarise(house_rules) and ask(fleet), then email""#,
+    ),
+    ("Sort: 哪个司机油费最高", r#""ask(fleet)""#),
+];
 
 pub async fn opening(core: &Core, toolbox: &Toolbox, model: &ChatModel) -> Result<(Prompt, Catalog)> {
     let catalog = Catalog::standing(core, toolbox, model.context).await?;
-    let mut system = format!("{}\n{}", include_str!("opening.txt"), catalog.listing());
+    let example = |(task, reply): &(&str, &str)| {
+        [Entry::User((*task).into()), Entry::Assistant { content: (*reply).into(), calls: Vec::new() }]
+    };
+    let mut own = catalog.listing();
     let notes = core.store.notes().await?;
-    system.extend(notes.iter().flat_map(|note| ["\nThe user asked you to remember: ", &note.text]));
-    Ok((Prompt { system, is_brief: true, ..Prompt::default() }, catalog))
+    own.extend(notes.iter().flat_map(|note| ["\nThe user asked you to remember: ", &note.text]));
+    let entries = EXAMPLES.iter().flat_map(example).chain([Entry::User(own)]).collect();
+    Ok((Prompt { system: SYSTEM.into(), entries, is_brief: true, ..Prompt::default() }, catalog))
+}
+
+/// The opening, then the entries. Neighbours of one role are joined, since many templates insist that
+/// the user and the assistant take turns.
+pub fn put(opening: &Prompt, entries: Vec<Entry>) -> Prompt {
+    let mut prompt = opening.clone();
+    for entry in entries {
+        match (prompt.entries.last_mut(), entry) {
+            (Some(Entry::User(last)), Entry::User(next))
+            | (Some(Entry::Assistant { content: last, .. }), Entry::Assistant { content: next, .. }) => {
+                last.extend(["\n\n", &next])
+            }
+            (_, entry) => prompt.entries.push(entry),
+        }
+    }
+    prompt
 }

@@ -6,32 +6,37 @@ use super::route::{Route, Then, Want};
 use crate::model::odds::{self, Token};
 
 /// One unit of evidence is worth this much in the logarithm of the model's odds.
-const EVIDENCE: f64 = 2.0;
+const EVIDENCE: f64 = 3.0;
 /// The chance of a file that the model did not think of.
 const OUTSIDER: f64 = 0.015;
-/// Below this, the model was set on answering, and only the grammar made it name a file.
-const LEAST_WISH: f64 = 0.03;
+/// Below this, the model was set on answering, and only the grammar made it choose.
+const LEAST_WISH: f64 = 0.02;
+/// Of two tables that have a name, the smaller is the one about it.
+const SIZE: f64 = 0.02;
 const OTHERS: usize = 2;
+
+pub fn is_forced(reply: &str, odds: &[Token]) -> bool {
+    let verb = reply.find(['(', ',']).unwrap_or(reply.len());
+    odds::of_part(odds, 1..1 + verb) < LEAST_WISH
+}
 
 pub fn weigh<'a>(route: &mut Route<'a>, choices: &[&'a Item], weights: &Weights, odds: &[Token]) {
     let start = |words: &str| odds::of_start(odds, &format!("\"{words}"));
-    let wish = start("ask") / start("").max(f64::MIN_POSITIVE);
+
     let score = |item: &Item| {
         let chance = match &route.items[..] {
             [] => OUTSIDER,
             chosen if odds.is_empty() => f64::from(chosen.iter().any(|one| one.id == item.id)),
-            _ => start(&format!("ask {}", item.id)) / start("ask").max(f64::MIN_POSITIVE),
+            _ => start(&format!("ask({}", item.id)) / start("ask").max(f64::MIN_POSITIVE),
         };
-        chance.clamp(OUTSIDER, 1.0).ln() + EVIDENCE * item.weight(weights)
+        let rows = (item.shapes().iter().map(|shape| shape.rows).sum::<u64>() as f64).ln_1p();
+        chance.clamp(OUTSIDER, 1.0).ln() + EVIDENCE * item.weight(weights) - rows * SIZE
     };
     let mut ranked: Vec<(f64, &Item)> = choices.iter().map(|item| (score(item), *item)).collect();
     ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
     let Some(&(_, best)) = ranked.first() else { return };
     let is_pointed_to = best.weight(weights) >= 2.0 * LIKELY;
     match (&route.want, &route.then, route.items.len()) {
-        (Want::Facts, Then::Answer, 1) if wish < LEAST_WISH && !is_pointed_to => {
-            (route.want, route.items) = (Want::Talk, Vec::new())
-        }
         (Want::Facts, _, 1) => route.items = vec![best],
         (Want::Talk, Then::Answer, _) if is_pointed_to => {
             (route.want, route.items) = (Want::FactsOrTalk, vec![best])

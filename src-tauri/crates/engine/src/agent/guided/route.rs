@@ -63,14 +63,14 @@ impl Guide<'_> {
         let more_tools = self.more_tools(catalog, request);
 
         let mut task = catalog::lines(&catalog.items[catalog.standing..]);
-        task.extend(more_tools.iter().map(|(name, about)| format!("\nuse {name}: {about}")));
+        task.extend(more_tools.iter().map(|(name, about)| format!("\nuse({name}): {about}")));
         if !named.is_empty() {
             task += &format!(
                 "\nFiles: {}",
                 named.iter().map(|item| item.id.as_str()).collect::<Vec<_>>().join(", ")
             );
         }
-        let task = format!("{task}\nRequest: {}\nFirst step?", abridged(&request.text));
+        let task = format!("{task}\nSort: {}", abridged(&request.text));
         let tools: Vec<&str> =
             catalog.tools.iter().chain(&more_tools).map(|(name, _)| name.as_str()).collect();
         let (reply, odds) = self
@@ -78,6 +78,9 @@ impl Guide<'_> {
             .await?;
 
         let mut route = read(&reply, &choices).ok_or(End::Free(None))?;
+        if rank::is_forced(&reply, &odds) && named.is_empty() {
+            route = Route { want: Want::Talk, items: Vec::new(), others: Vec::new(), then: Then::Answer };
+        }
         if let Some(path) = target {
             route.then = Then::Save(Some(path));
         }
@@ -131,11 +134,11 @@ fn pattern(request: &Request, choices: &[&Item], tools: &[&str], has_target: boo
     let file = any_of(choices.iter().map(|item| &item.id));
     let mut sources: Vec<String> = Vec::new();
     sources.extend(
-        (!choices.is_empty()).then(|| format!("(ask|summarise) {file}( and (ask|summarise) {file})?")),
+        (!choices.is_empty()).then(|| format!(r"(ask|summarise)\({file}\)( and (ask|summarise)\({file}\))?")),
     );
     sources.extend((request.named.is_empty() && has_figures(&request.rest)).then(|| "math".into()));
     let mut endings = vec!["email".to_owned(), "save".into()];
-    endings.extend((!choices.is_empty() && !has_target).then(|| format!("edit {file}")));
+    endings.extend((!choices.is_empty() && !has_target).then(|| format!(r"edit\({file}\)")));
     let (sources, endings) = (sources.join("|"), endings.join("|"));
 
     let mut ways = Vec::new();
@@ -144,8 +147,8 @@ fn pattern(request: &Request, choices: &[&Item], tools: &[&str], has_target: boo
         false => format!("({sources})(, then ({endings}))?"),
     }));
     ways.extend((!has_target || request.named.is_empty()).then_some(endings));
-    ways.extend(request.named.is_empty().then(|| r"reply|find [^\x22\\]+".into()));
-    ways.extend((!has_target && !tools.is_empty()).then(|| format!("use {}", any_of(tools))));
+    ways.extend(request.named.is_empty().then(|| r"reply|find\([^\x22\\()]+\)".into()));
+    ways.extend((!has_target && !tools.is_empty()).then(|| format!(r"use\({}\)", any_of(tools))));
     ways.join("|")
 }
 
@@ -154,6 +157,7 @@ fn has_figures(text: &str) -> bool {
 }
 
 fn read<'a>(reply: &str, choices: &[&'a Item]) -> Option<Route<'a>> {
+    let reply = &reply.replace('(', " ").replace(')', "");
     let item = |id: &str| choices.iter().copied().find(|item| item.id == id);
     let ending = |words: &str| match words.split_once(' ') {
         None if words == "email" => Some(Then::Email),

@@ -1,31 +1,28 @@
 //! A direct reply, for a request that needs no file and no tool.
 
-use deskhand_protocol::{Chat, Fault, Role};
+use deskhand_protocol::{Chat, Fault, Message, Role};
 
-use super::{End, Guide};
+use super::asking::unquoted;
+use super::{End, Guide, put};
 use crate::agent::context::Context;
-use crate::model::{Entry, Prompt};
+use crate::agent::reply::Written;
+use crate::model::Entry;
 
+/// Without this, the reply takes after the examples.
+const AS_TALK: &str = "\n(Do not sort this. Answer it in ordinary sentences.)";
 const REPLY_TOKENS: usize = 2048;
 
 impl Guide<'_> {
     pub(super) async fn talk(&mut self, chat: &Chat) -> End {
-        let mut entries: Vec<Entry> = Vec::new();
-        for message in chat.messages.iter().filter(|message| !message.content.is_empty()) {
-            let text = || match message.attachments.is_empty() {
-                true => message.briefing.clone() + &message.content,
-                false => message.content.clone(),
-            };
-            // Many templates insist that the user and the assistant take turns.
-            match (message.role, entries.last_mut()) {
-                (Role::User, Some(Entry::User(last)))
-                | (Role::Assistant, Some(Entry::Assistant { content: last, .. })) => {
-                    last.extend(["\n\n", &text()])
-                }
-                (Role::User, _) => entries.push(Entry::User(text())),
-                (Role::Assistant, _) => entries.push(Entry::Assistant { content: text(), calls: Vec::new() }),
+        let entry = |message: &Message| match message.role {
+            Role::User if message.attachments.is_empty() => {
+                Entry::User(format!("{}{}{AS_TALK}", message.briefing, message.content))
             }
-        }
+            Role::User => Entry::User(format!("{}{AS_TALK}", message.content)),
+            Role::Assistant => Entry::Assistant { content: message.content.clone(), calls: Vec::new() },
+        };
+        let mut entries: Vec<Entry> =
+            chat.messages.iter().filter(|message| !message.content.is_empty()).map(entry).collect();
         // Exchanges leave four at a time, so that what stays is in the server's cache for some turns.
         let room = (self.model.context * 3 / 4).saturating_sub(self.opening.tokens());
         let starts: Vec<usize> =
@@ -37,11 +34,11 @@ impl Guide<'_> {
             return End::Free(None);
         };
         self.run.notify((left_out > 0).then(|| Fault::history_left_out(left_out)));
-        let prompt = Prompt { entries: entries.split_off(starts[left_out]), ..self.opening.clone() };
+        let prompt = put(&self.opening, entries.split_off(starts[left_out]));
         let (written, outcome) =
             self.run.asking().reply(&mut Context::aside(self.model.clone(), prompt, REPLY_TOKENS)).await;
         match outcome {
-            Ok(()) => End::Reply(written.into()),
+            Ok(()) => End::Reply(Written { content: unquoted(&written.content).into(), ..written }.into()),
             Err(fault) => End::Failed(self.run.keep(&written).await.err().unwrap_or(fault)),
         }
     }

@@ -104,7 +104,7 @@ impl Guide<'_> {
         }));
         let hints = if hints.is_empty() { String::new() } else { format!("Named: {}\n", hints.join(", ")) };
 
-        let task = format!("{}\n{hints}Request: {}\nSQL?", view.describe(), request.rest.trim());
+        let task = format!("{}\n{hints}SQL: {}", view.describe(), request.rest.trim());
 
         let amounts = amounts(&request.rest);
         let (statement, odds) =
@@ -132,6 +132,9 @@ impl Guide<'_> {
         unused.retain(|figure| !figures::of(&used).contains(figure));
         if unused.len() >= 2 && dated.is_none() && request.named.is_empty() && !SCALED.is_match(&request.rest)
         {
+            return Ok(None);
+        }
+        if select.aggregate.is_some() && named::lacks_period(view, &mentions, request) {
             return Ok(None);
         }
         shape::shape(&mut select, view, &mentions, request);
@@ -169,7 +172,7 @@ impl Guide<'_> {
             .filter(|alias| view.field(alias).is_some_and(view::Field::is_amount))
             .collect::<Vec<_>>();
         // A list of amounts is mostly wanted for its total.
-        if let ([only], None, None, 7..) = (&amount[..], &select.aggregate, select.top, result.table.total) {
+        if let ([only], None, None, 2..) = (&amount[..], &select.aggregate, select.top, result.table.total) {
             select.aggregate = Some((Operation::Sum, Some(only.to_string())));
             let total = self.compute(view, &select, field, &periods).await?;
             return self.word(view, &select, &periods, request, total).await.map(Some);

@@ -123,3 +123,20 @@ pub fn periods<'a>(view: &'a View, request: &Request, today: Date) -> Option<(&'
     });
     Some((field, periods)).filter(|(_, periods)| !periods.is_empty())
 }
+
+/// Whether the request is about a month or a quarter of which the table knows nothing.
+pub fn lacks_period(view: &View, mentions: &[Mention], request: &Request) -> bool {
+    let months = |text: &str| -> Vec<(i8, i8)> {
+        let periods =
+            periods::of(text, Date::ZERO, |_| 1).into_iter().filter(|period| period.first < period.last);
+        periods
+            .map(|period| (period.first.month(), period.last.month()))
+            .filter(|months| *months != (1, 12))
+            .collect()
+    };
+    let named: String = mentions.iter().flat_map(|mention| [&mention.words, " ; "]).collect();
+    let known =
+        [view.own_words(), view.sheet.clone().unwrap_or_default(), named].map(|text| months(&text)).concat();
+    let is_known = |(first, last): &(i8, i8)| known.iter().any(|(from, to)| first <= from && to <= last);
+    !view.fields.iter().any(Field::is_date) && !months(&request.rest).iter().all(is_known)
+}
