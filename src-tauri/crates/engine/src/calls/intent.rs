@@ -7,6 +7,7 @@
 use deskhand_documents::kind::is_document_name;
 
 use super::Attempt;
+use super::shortlist::terms;
 use crate::agent::Context;
 
 const EXAMPLES: [&str; 8] =
@@ -40,19 +41,18 @@ const PROMISES: [&str; 14] = [
 ];
 /// These hold a promise's words, and promise nothing.
 const COURTESIES: [&str; 6] = ["let me know", "i'll be ", "i'll do my best", "让我知道", "我会尽", "我将尽"];
-const REFUSALS: [&str; 12] = [
-    "i can't ",
-    "i cannot ",
-    "i'm unable",
-    "i am unable",
-    "i'm not able",
-    "not have access",
-    "n't have access",
-    "n't have the ability",
-    "无法",
-    "我不能",
+const REFUSALS: [&str; 8] =
+    ["i can't ", "i cannot ", "i'm unable", "i am unable", "i'm not able", "无法", "我不能", "没办法"];
+/// What models learnt to say when they had no tools.
+const PLEAS: [&str; 8] = [
+    "have access",
+    "can't access",
+    "cannot access",
+    "have the ability",
+    "real-time",
+    "实时",
+    "无法访问",
     "没有权限",
-    "没办法",
 ];
 
 /// Whether the user asked in so many words to see a call, and not to have it made.
@@ -83,13 +83,19 @@ impl Attempt<'_> {
             unused.any(|tool| names(reply, &tool.name) && !is_shown(reply, self.request, &tool.name));
         let plain = COURTESIES.iter().fold(plain(reply), |text, courtesy| text.replace(courtesy, ""));
         let promises = has(&plain, &PROMISES) || reply.trim_end().ends_with([':', '：', '…']);
-        let refuses = self.made.is_empty() && has(reply, &REFUSALS);
+        let pleads = self.made.is_empty() && has(reply, &PLEAS);
+        let refuses = pleads || (self.made.is_empty() && has(reply, &REFUSALS));
+        // "I have no real-time weather data", beside `get_weather`, is habit and no judgement of the tools.
+        let subject = terms(&format!("{reply} {}", self.request));
+        let overlooks_a_tool =
+            pleads && self.toolbox.enabled().any(|tool| !terms(&tool.name).is_disjoint(&subject));
         let mut words = self.request.split(|it: char| !it.is_ascii_alphanumeric() && it != '.');
         let skips_a_file = self.made.is_empty()
             && context.model.is_small()
             && words.any(|word| is_document_name(&format!("a{}", word.trim_end_matches('.'))));
         let has_tools = self.toolbox.enabled().next().is_some();
-        has_tools && (skips_a_file || (!has_declined && (names_a_tool || promises || refuses)))
+        has_tools
+            && (skips_a_file || overlooks_a_tool || (!has_declined && (names_a_tool || promises || refuses)))
     }
 }
 

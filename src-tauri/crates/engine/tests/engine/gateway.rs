@@ -157,6 +157,10 @@ async fn a_small_model_reads_signatures_after_a_start_that_never_changes() {
     let declined = message(caller.chat("Sing", json!({"tools": [tools()[1]]}))).await;
     assert_eq!(declined["content"], "I can't `ring` for that.");
     assert!(desk.told().starts_with(&first) && desk.model.requests("chat").len() == 2);
+
+    desk.model.reply([say("[] I don't have access to a phone to ring.")]).reply([say("[ring()]")]);
+    let insisted = message(caller.chat("Call them", json!({"tools": tools()}))).await;
+    assert_eq!(insisted["tool_calls"][0]["function"]["name"], "ring");
 }
 
 #[tokio::test]
