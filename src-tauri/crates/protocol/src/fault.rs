@@ -171,9 +171,6 @@ faults! {
     ReplyCut reply_cut()
         "The answer reached the model's length limit and is not complete. Ask it to continue."
         "回答达到了模型的长度上限，内容不完整。可以让它继续。"
-    ModelLacksTools model_lacks_tools(model)
-        "“{model}” cannot use tools, so it did not calculate or open any file. Choose another model in Settings for such work."
-        "“{model}”不能使用工具，因此没有进行计算，也没有打开任何文件。如有需要，请在设置中选择其他模型。"
     Cancelled cancelled()
         "It was stopped before it finished."
         "已在完成前停止。"

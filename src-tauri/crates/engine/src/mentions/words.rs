@@ -107,7 +107,8 @@ pub fn names(request: &[String], value: &str) -> Option<Named> {
     let longest = runs.map(|(at, from)| run(at, from)).filter(is_telling).max_by_key(|span| span.len())?;
     match &request[longest.clone()] {
         all if all.len() == value.len() => Some(Named::Whole(longest)),
-        [only] if only.len() < 3 => None,
+        // A later word of a name is mostly a common noun, of which near forms are everywhere.
+        [only] if only.len() < 3 || !(value.contains(only) || are_alike(only, &value[0])) => None,
         _ => is_name.then_some(Named::Part(longest)),
     }
 }

@@ -23,14 +23,24 @@ async fn what_the_request_names_is_used_though_the_model_forgets_it() {
 }
 
 #[tokio::test]
-async fn a_filter_with_no_ground_goes_and_an_implied_one_stays() {
+async fn an_implied_filter_is_spelt_as_the_table_does_and_a_senseless_one_goes() {
     let mut desk = desk().await;
-    let choices = |verdict| ["ask(trips)", "SELECT SUM(miles) FROM t WHERE billed = 'no'", verdict];
-    assert_eq!(desk.choosing(None, "miles in all", &choices("all")).await.1, "Total Miles: 310.50");
+    let choices = ["ask(trips)", "SELECT SUM(miles) FROM t WHERE depot = 'trips'"];
+    assert_eq!(desk.choosing(None, "miles of all trips", &choices).await.1, "Total Miles: 310.50");
+    let choices = ["ask(trips)", "SELECT SUM(miles) FROM t WHERE billed = 'pending'", "no"];
+    assert_eq!(desk.choosing(None, "miles to invoice", &choices).await.1, "Total Miles: 180 (Billed = no)");
+}
+
+#[tokio::test]
+async fn a_pronoun_stands_for_what_was_in_the_last_answer() {
+    let mut desk = desk().await;
+    let (turn, _) = desk.choosing(None, "who is D3", &["ask(drivers)", "SELECT name FROM t"]).await;
+    let choices = ["ask(drivers)", "SELECT shift FROM t WHERE name = 'Ola Reyes'"];
     assert_eq!(
-        desk.choosing(None, "miles to invoice", &choices("only")).await.1,
-        "Total Miles: 180 (Billed = no)"
+        desk.choosing(Some(&turn), "which shift is she on", &choices).await.1,
+        "Shift: late (Name = Ola Reyes)"
     );
+    assert!(desk.told().last().unwrap().contains("name = 'Ola Reyes'"));
 }
 
 #[tokio::test]
@@ -89,8 +99,8 @@ async fn two_things_that_are_compared_are_both_computed() {
 async fn a_saved_text_has_the_figure_that_was_found_and_no_other() {
     let mut desk = desk().await;
     let sum = "SELECT SUM(miles) FROM t";
-    let choices = ["write", "ask(trips)", sum, "a message", "Dear Jo. We drove 301.5 miles. Thanks."];
-    let (_, answer) = desk.choosing(None, "tell Jo our miles, save as jo.txt", &choices).await;
+    let choices = ["ask(trips)", sum, "Dear Jo. We drove 301.5 miles. Thanks."];
+    let (_, answer) = desk.choosing(None, "draft a letter on our miles, save as jo.txt", &choices).await;
     assert_eq!(answer, "Total Miles: 310.50\n\nSaved jo.txt.");
     assert_eq!(fs::read_to_string(desk.work("jo.txt")).unwrap(), "Dear Jo. Thanks.\n\nTotal Miles: 310.50\n");
 }

@@ -139,7 +139,13 @@ impl Catalog {
                         0.8
                     }
                     false => 1.5,
-                    true if self.of(&file).any(|item| !item.is_table()) => 0.3,
+                    true if self
+                        .of(&file)
+                        .any(|item| matches!(item.outline, Outline::Document { tokens: 600.., .. })) =>
+                    {
+                        0.3
+                    }
+                    true if self.of(&file).any(|item| !item.is_table()) => 0.6,
                     // A name in a cell is the surest sign of all.
                     true if request.match_indices(&capitalised(term)).any(|(at, _)| at > 0)
                         && term.is_ascii() =>

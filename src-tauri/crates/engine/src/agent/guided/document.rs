@@ -28,13 +28,14 @@ impl Guide<'_> {
             Outline::Tables(_) | Outline::Unreadable => (0, self.language, &[][..]),
         };
         if size > SHORT_TOKENS {
-            if language == self.language {
-                let passages = self.search(&request.rest, Some(path), PASSAGE_TOKENS).await?;
-                if bears_on(request, path, &passages)
-                    && let Some(finding) = self.read_off(request, &passages).await?
-                {
-                    return Ok(Some(finding));
-                }
+            let is_foreign = language != self.language;
+            let query =
+                if is_foreign { self.keywords(request, language).await? } else { request.rest.clone() };
+            let passages = self.search(&query, Some(path), PASSAGE_TOKENS).await?;
+            if (is_foreign || bears_on(request, path, &passages))
+                && let Some(finding) = self.read_off(request, &passages).await?
+            {
+                return Ok(Some(finding));
             }
             let has_short_sections = size <= headings.len() * SHORT_TOKENS && headings.len() >= 4;
             if has_short_sections {
@@ -141,7 +142,7 @@ impl Guide<'_> {
             Language::Zh => ("Chinese", "[一-龥][一-龥 ，,]{1,24}"),
         };
         self.matching(
-            format!("Request: {}\nWhich {name} words would a document use for this?", request.text),
+            format!("Request: {}\nGive its key words in {name}, as a document would put them.", request.text),
             letters,
         )
         .await
@@ -156,7 +157,11 @@ impl Guide<'_> {
             "Answer in one short sentence, from the text alone. If the text does not say, write NONE.",
             "只根据上文，用一句简短的中文回答。如果上文没有提到，就写 NONE。"
         ));
-        let task = format!("Text:\n{text}\n\nQuestion: {}\n{how}", request.text);
+        let task = format!(
+            "Text:\n{text}\n\n{}Question: {}\n{how}",
+            request.pointed_at.lines().map(|line| format!("Last answer: {line}\n")).collect::<String>(),
+            request.text
+        );
         let answer = self.json(task, json!({"type": "string"}), ANSWER_TOKENS).await?;
         let answer = answer.as_str().unwrap_or_default().trim().to_owned();
         if answer.is_empty() || answer.contains("NONE") {

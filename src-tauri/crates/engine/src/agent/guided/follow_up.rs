@@ -1,12 +1,15 @@
 //! Makes a request that stands by itself out of the user's message and the chat before it, and finds
 //! what it mentions.
 
+use std::sync::LazyLock;
+
 use deskhand_protocol::{Chat, Message, Role};
+use regex::Regex;
 
 use super::catalog::{Catalog, Item, LIKELY, Weights};
 use super::table::carried;
 use super::{Guide, Step};
-use crate::mentions::{figures, files, words};
+use crate::mentions::{figures, files, pattern, words};
 use crate::reach::{Place, Reach};
 use crate::tokens;
 
@@ -20,8 +23,10 @@ pub struct Request {
     pub text: String,
     /// Without the names of files.
     pub rest: String,
-    /// The user's own last words, without the names of files. They outrank the restated ones.
+    /// The user's own last words, without the names of files. They outrank the earlier ones.
     pub latest: String,
+    /// The last answer, when the request has a word such as "them" for something in it.
+    pub pointed_at: String,
     /// The files that it names or attaches.
     pub named: Vec<Place>,
     /// Names that fit several files.
@@ -65,11 +70,23 @@ impl Guide<'_> {
         let before = exchanges(chat, message);
         let own = files::of(&message.content, &catalog.files);
         let carried = self.carry(catalog, &reach, message, chat).await?;
-        let text = figures::without_commas(&match &carried {
-            Some((_, text)) => text.clone(),
-            None => self.restate(&before, message).await?,
+        let (asked, answered) = before.last().cloned().unwrap_or_default();
+        let lean = if message.attachments.is_empty() {
+            lean(&message.content, &asked, &answered)
+        } else {
+            Lean::Not
+        };
+        let mut text = figures::without_commas(&match (&carried, &lean) {
+            (Some((_, text)), _) => text.clone(),
+            (None, Lean::Question) => format!("{} {}", tokens::prefix(&asked, SHORT_TOKENS), message.content),
+            (None, Lean::Answer | Lean::Not) => message.content.clone(),
         });
         let restated = files::of(&text, &catalog.files);
+        let mut pointed_at = String::new();
+        if carried.is_none() && matches!(lean, Lean::Answer) {
+            pointed_at = tokens::prefix(&answered, SHORT_TOKENS).replace('\n', " ");
+            text += &format!(" (after: {})", tokens::prefix(&asked, SHORT_TOKENS / 2));
+        }
         let existing = if own.existing.is_empty() { restated.existing } else { own.existing };
         let (sure, namesakes): (Vec<_>, Vec<_>) = existing.into_iter().partition(|files| files.len() == 1);
         let mut named = sure.concat();
@@ -80,7 +97,7 @@ impl Guide<'_> {
         let mut weights = catalog.weigh(&core, &reach, &restated.rest).await?;
         let last_used =
             chat.calls.iter().rev().find_map(|call| reach.find(call.arguments["path"].as_str()?).ok());
-        let is_follow_up = text != figures::without_commas(&message.content);
+        let is_follow_up = matches!(lean, Lean::Question);
         for file in in_chat.iter().chain(last_used.iter().filter(|_| is_follow_up)) {
             *weights.entry(file.real.display().to_string()).or_default() += LIKELY;
         }
@@ -97,6 +114,7 @@ impl Guide<'_> {
             text,
             rest: restated.rest,
             latest: own.rest,
+            pointed_at,
             named,
             namesakes: namesakes.concat(),
             missing: own.missing,
@@ -132,28 +150,46 @@ impl Guide<'_> {
         let text = carried(&self.run.core, catalog, item, &asked[asked.len().saturating_sub(8)..]).await?;
         Ok(text.map(|text| (item.id.clone(), text)))
     }
+}
 
-    async fn restate(&self, before: &[(String, String)], message: &Message) -> Step<String> {
-        let latest = &message.content;
-        if before.is_empty() || !message.attachments.is_empty() || tokens::estimate(latest) > SHORT_TOKENS {
-            return Ok(latest.clone());
+/// What a message needs of the exchange before it.
+enum Lean {
+    Not,
+    /// It only amends the question, or answers one that was asked back.
+    Question,
+    Answer,
+}
+
+/// A small model that is asked to restate a follow-up more often spoils it, so this goes by form.
+fn lean(message: &str, asked: &str, answered: &str) -> Lean {
+    static AMENDS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"^(?:and|but|(?:what|how) about|sorry|no,|i mean|only|just|same|without|excluding)(?-u:\b)|^(?:那|只|不对|不是|还有)|呢[？?]?$",
+        )
+    });
+    let words = words::of(message);
+    let length =
+        if words.iter().any(|word| words::is_spaceless(word)) { words.len() / 2 } else { words.len() };
+    let points = words.iter().any(|word| {
+        "that those them they their it its he him his she her there 他 她 它 那 这 该 其"
+            .split(' ')
+            .any(|one| one == word)
+    });
+    let was_asked_back =
+        answered.lines().next().is_some_and(|line| line.contains(['?', '？'])) && length <= 4;
+    match () {
+        () if asked.is_empty() || tokens::estimate(message) > SHORT_TOKENS => Lean::Not,
+        () if was_asked_back && !words::found_in(&words::telling(message), answered).is_empty() => {
+            Lean::Question
         }
-        let line = |(place, (asked, answer)): (usize, &(String, String))| {
-            let answer = if place + 1 == before.len() {
-                format!("\nAnswer: {}", tokens::prefix(answer, 70).replace('\n', " "))
-            } else {
-                String::new()
-            };
-            format!("Before: {}{answer}\n", tokens::prefix(asked, SHORT_TOKENS))
-        };
-        let lines: String = before.iter().enumerate().map(line).collect();
-        let restated = self.matching(format!("{lines}Now: {latest}\nRestate that last request so that it stands by itself, with names in place of \"it\", \"that\" or \"them\"."), r"[^:\x22\\]+").await?;
-        let is_about_it = !words::found_in(&words::telling(latest), &restated).is_empty();
-        Ok(match restated.as_str() {
-            "" => latest.clone(),
-            _ if is_about_it => restated,
-            _ => format!("{restated} ({latest})"),
-        })
+        () if AMENDS.is_match(message.trim())
+            && length <= 7
+            && !(points && length > 3 && message.is_ascii()) =>
+        {
+            Lean::Question
+        }
+        () if points => Lean::Answer,
+        () => Lean::Not,
     }
 }
 

@@ -24,8 +24,8 @@ use self::follow_up::Request;
 use self::route::{Route, Then, Want};
 use super::reply::Written;
 use super::turn::Run;
-use crate::mentions::{self, figures};
-use crate::model::{ChatModel, Prompt};
+use crate::mentions::{self, figures, periods};
+use crate::model::{ChatModel, Entry, Prompt};
 use crate::tools::Toolbox;
 
 pub struct Guide<'a> {
@@ -83,7 +83,13 @@ pub async fn guide(
 ) -> End {
     let work = async {
         let core = run.core.clone();
-        let (opening, catalog) = run.asking().unless_stopped(opening(&core, toolbox, &model)).await?;
+        let (mut opening, catalog) = run.asking().unless_stopped(opening(&core, toolbox, &model)).await?;
+        // Without attachments, a briefing holds the instructions of the program that asks.
+        if message.attachments.is_empty()
+            && let Some(stored) = chat.messages.last().filter(|last| !last.briefing.is_empty())
+        {
+            opening = put(&opening, vec![Entry::User(stored.briefing.trim().into())]);
+        }
         let mut guide =
             Guide { run, toolbox, model, opening, language: mentions::language(&message.content) };
         guide.answer(catalog, message, chat).await
@@ -165,7 +171,9 @@ impl Guide<'_> {
         if !request.named.is_empty() {
             return Ok(None);
         }
-        if tried.iter().all(|item| item.is_table()) && figures::of(&request.rest).len() >= 2 {
+        let has_figures = tried.iter().all(|item| item.is_table())
+            && figures::of(&periods::without(&request.rest)).len() >= 2;
+        if has_figures && others.iter().all(|item| item.is_table()) {
             return self.calculate(&request.text, "").await.map(Some);
         }
         let mut tried: Vec<&Item> = tried.iter().map(|item| catalog.in_force(item, &request.text)).collect();

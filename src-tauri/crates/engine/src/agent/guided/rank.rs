@@ -4,6 +4,7 @@
 use super::catalog::{Item, LIKELY, Weights};
 use super::route::{Route, Then, Want};
 use crate::model::odds::{self, Token};
+use crate::search::Outline;
 
 /// One unit of evidence is worth this much in the logarithm of the model's odds.
 const EVIDENCE: f64 = 3.0;
@@ -30,7 +31,7 @@ pub fn weigh<'a>(route: &mut Route<'a>, choices: &[&'a Item], weights: &Weights,
             _ => start(&format!("ask({}", item.id)) / start("ask").max(f64::MIN_POSITIVE),
         };
         let rows = (item.shapes().iter().map(|shape| shape.rows).sum::<u64>() as f64).ln_1p();
-        chance.clamp(OUTSIDER, 1.0).ln() + EVIDENCE * item.weight(weights) - rows * SIZE
+        chance.clamp(OUTSIDER, 1.0).ln() + EVIDENCE * item.weight(weights) - rows * SIZE + breadth(item)
     };
     let mut ranked: Vec<(f64, &Item)> = choices.iter().map(|item| (score(item), *item)).collect();
     ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
@@ -48,7 +49,7 @@ pub fn weigh<'a>(route: &mut Route<'a>, choices: &[&'a Item], weights: &Weights,
     }
     // Any table gives some figure when asked, so one is tried only if the request points to it.
     let is_worth_a_try = |(score, item): &(f64, &Item)| {
-        item.weight(weights) >= LIKELY || (!item.is_table() && *score > (3.0 * OUTSIDER).ln())
+        item.weight(weights) >= LIKELY || (!item.is_table() && *score > (2.0 * OUTSIDER).ln())
     };
     route.others = ranked
         .into_iter()
@@ -57,4 +58,12 @@ pub fn weigh<'a>(route: &mut Route<'a>, choices: &[&'a Item], weights: &Weights,
         .filter(|item| route.items.iter().all(|chosen| chosen.id != item.id))
         .take(OTHERS)
         .collect();
+}
+
+/// A long document, such as a manual, answers more questions than its name suggests.
+fn breadth(item: &Item) -> f64 {
+    match item.outline {
+        Outline::Document { tokens, .. } => (tokens as f64 / 300.0).clamp(1.0, 4.0).ln(),
+        Outline::Tables(_) | Outline::Unreadable => 0.0,
+    }
 }

@@ -1,16 +1,26 @@
 //! Asks what kind of work a request is, and on which files. What code already knows narrows the choice.
 
+use std::sync::LazyLock;
+
 use deskhand_protocol::{Provider, text};
+use regex::Regex;
 
 use super::asking::any_of;
 use super::catalog::{self, Catalog, Item};
 use super::follow_up::Request;
 use super::{End, Guide, Step, rank};
-use crate::mentions::{figures, words};
+use crate::mentions::{figures, pattern, words};
 use crate::reach::Place;
 use crate::tokens;
 
 const WRITABLE: [&str; 8] = ["txt", "md", "csv", "tsv", "json", "eml", "docx", "xlsx"];
+
+/// These spare the model a question that it often gets wrong. It is still asked about any other wording.
+static WRITES: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?-u:\b)(?:save|write|put|create|make|export|store|call it|stick)(?-u:\b)|[存写建放]|生成|导出")
+});
+static READS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u:\b)(?:of|from|about|read|open|using) $|[从读据] ?$"));
 
 pub struct Route<'a> {
     pub want: Want,
@@ -74,7 +84,7 @@ impl Guide<'_> {
         let tools: Vec<&str> =
             catalog.tools.iter().chain(&more_tools).map(|(name, _)| name.as_str()).collect();
         let (reply, odds) = self
-            .weighing(task.trim_start().into(), &pattern(request, &choices, &tools, target.is_some()))
+            .weighing(task.trim_start().into(), &grammar(request, &choices, &tools, target.is_some()))
             .await?;
 
         let mut route = read(&reply, &choices).ok_or(End::Free(None))?;
@@ -99,7 +109,9 @@ impl Guide<'_> {
                 "Request: {}\nDoes it ask to read {name}, or to write {name}?",
                 abridged(&request.text)
             );
-            if !is_writable || self.choose(task, &["read", "write"]).await? == 0 {
+            let before = request.text.split(name.as_str()).next().unwrap_or_default();
+            let is_to_write = WRITES.is_match(before) && !READS.is_match(before);
+            if !is_writable || !is_to_write && self.choose(task, &["read", "write"]).await? == 0 {
                 return Err(self.say(text!(
                     "I could not find {name}. Check the name, or attach the file.",
                     "没有找到 {name}。请检查文件名，或添加该文件。"
@@ -130,7 +142,7 @@ impl Guide<'_> {
     }
 }
 
-fn pattern(request: &Request, choices: &[&Item], tools: &[&str], has_target: bool) -> String {
+fn grammar(request: &Request, choices: &[&Item], tools: &[&str], has_target: bool) -> String {
     let file = any_of(choices.iter().map(|item| &item.id));
     let mut sources: Vec<String> = Vec::new();
     sources.extend(
@@ -147,7 +159,8 @@ fn pattern(request: &Request, choices: &[&Item], tools: &[&str], has_target: boo
         false => format!("({sources})(, then ({endings}))?"),
     }));
     ways.extend((!has_target || request.named.is_empty()).then_some(endings));
-    ways.extend(request.named.is_empty().then(|| r"reply|find\([^\x22\\()]+\)".into()));
+    ways.extend(request.named.is_empty().then(|| "reply".into()));
+    ways.extend((request.named.is_empty() && !has_target).then(|| r"find\([^\x22\\()]+\)".into()));
     ways.extend((!has_target && !tools.is_empty()).then(|| format!(r"use\({}\)", any_of(tools))));
     ways.join("|")
 }
@@ -157,7 +170,7 @@ fn has_figures(text: &str) -> bool {
 }
 
 fn read<'a>(reply: &str, choices: &[&'a Item]) -> Option<Route<'a>> {
-    let reply = &reply.replace('(', " ").replace(')', "");
+    let reply = &*reply.replace('(', " ").replace(')', "");
     let item = |id: &str| choices.iter().copied().find(|item| item.id == id);
     let ending = |words: &str| match words.split_once(' ') {
         None if words == "email" => Some(Then::Email),
@@ -175,7 +188,7 @@ fn read<'a>(reply: &str, choices: &[&'a Item]) -> Option<Route<'a>> {
     let want = match start.split_once(' ').unwrap_or((start, "")) {
         ("reply", "") => Want::Talk,
         ("math", "") => Want::Arithmetic,
-        ("find", words) if !words.is_empty() => Want::Files(words.into()),
+        ("find", words) if !words.is_empty() && item(words).is_none() => Want::Files(words.into()),
         ("use", name) if !name.is_empty() => Want::Tool(name.into()),
         _ => {
             let mut items: Vec<&Item> =

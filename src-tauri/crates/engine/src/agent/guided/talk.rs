@@ -15,9 +15,6 @@ const REPLY_TOKENS: usize = 2048;
 impl Guide<'_> {
     pub(super) async fn talk(&mut self, chat: &Chat) -> End {
         let entry = |message: &Message| match message.role {
-            Role::User if message.attachments.is_empty() => {
-                Entry::User(format!("{}{}{AS_TALK}", message.briefing, message.content))
-            }
             Role::User => Entry::User(format!("{}{AS_TALK}", message.content)),
             Role::Assistant => Entry::Assistant { content: message.content.clone(), calls: Vec::new() },
         };

@@ -1,17 +1,25 @@
 //! New files and email drafts. The model writes the prose; code sees that what was found is in it, and
 //! that no figure is in it which was not found.
 
+use std::sync::LazyLock;
+
 use deskhand_protocol::{ToolCall, text};
+use regex::Regex;
 use serde_json::json;
 
 use super::follow_up::Request;
 use super::{End, Finding, Guide, Step};
-use crate::mentions::figures;
+use crate::mentions::{figures, pattern};
 use crate::tokens;
 use crate::tools::again;
 
 const TEXT_TOKENS: usize = 900;
 const EARLIER_TOKENS: usize = 600;
+
+/// Otherwise the results are saved as code words them, which is exact and takes no time.
+static PROSE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"draft|write (?:\w+ )?an? |letter|e-?mail|message|起草|写一?[封份条段个]|[封短]信|邮件")
+});
 
 impl Guide<'_> {
     pub(super) async fn save(
@@ -30,7 +38,7 @@ impl Guide<'_> {
         let is_sheet = [".xlsx", ".csv", ".tsv"].iter().any(|kind| path.to_lowercase().ends_with(kind));
         let content = match self.run.last_table.filter(|_| is_sheet && findings.len() == 1) {
             Some(call_id) => again::csv(&self.run.core, call_id).await?,
-            None if !findings.is_empty() && !self.wants_prose(request, &path).await? => findings
+            None if !findings.is_empty() && !PROSE.is_match(&request.rest) => findings
                 .iter()
                 .map(|finding| format!("{}\n", finding.in_full()))
                 .collect::<Vec<_>>()
@@ -47,14 +55,6 @@ impl Guide<'_> {
         let call = self.call("write_file", json!({"path": path, "content": content}), usize::MAX).await?;
         let file = saved(call)?;
         Ok(self.worded(text!("Saved {file}.", "已保存 {file}。")))
-    }
-
-    async fn wants_prose(&self, request: &Request, path: &str) -> Step<bool> {
-        let task = format!(
-            "Request: {}\nIs {path} to hold just the results, or a message to someone?",
-            request.text
-        );
-        Ok(self.choose(task, &["just the results", "a message"]).await? == 1)
     }
 
     pub(super) async fn email(&mut self, request: &Request, findings: &[Finding]) -> Step<String> {

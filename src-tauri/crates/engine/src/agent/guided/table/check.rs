@@ -106,6 +106,8 @@ impl Guide<'_> {
                 None if value.is_empty() => named.push(String::new()),
                 Some(known) if field.is_category(12) => inferred.push(known.clone()),
                 None if is_in(&request.rest)
+                    && terms.len() <= 4
+                    && value.split(' ').count() <= 4
                     && !is_translated
                     && (!field.is_category(4)
                         || value.starts_with(char::is_uppercase)

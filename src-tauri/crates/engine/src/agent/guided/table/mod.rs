@@ -114,24 +114,23 @@ impl Guide<'_> {
         }
         let mut select = select::parse(&statement).ok_or(End::Free(None))?;
         self.ground(&mut select, view, &mentions, request, &odds).await?;
-        if select == select::Select::default()
-            && dated.is_none()
-            && request.named.is_empty()
-            && view.item.weight(&request.weights) < 2.0 * LIKELY
-        {
+        // A list of every row answers nothing, unless it is the very thing that was asked for.
+        let is_everything =
+            select.aggregate.is_none() && select.tests.is_empty() && select.top.is_none() && dated.is_none();
+        let is_pointed_to = !request.named.is_empty() || view.item.weight(&request.weights) >= 2.0 * LIKELY;
+        if is_everything && (statement.contains(" WHERE ") || !is_pointed_to) {
             return Ok(None);
         }
         // Figures that the query has no use for belong to a sum of the user's own.
-        let used = format!(
-            "{:?} {:?} {dated:?}",
-            select.tests,
-            select.top,
-            dated = dated.as_ref().map(|(_, periods)| periods)
-        );
-        let mut unused = figures::of(&request.rest);
-        unused.retain(|figure| !figures::of(&used).contains(figure));
-        if unused.len() >= 2 && dated.is_none() && request.named.is_empty() && !SCALED.is_match(&request.rest)
-        {
+        let values = select
+            .tests
+            .iter()
+            .flat_map(|test| test.values.clone())
+            .chain(select.top.map(|top| top.to_string()));
+        let used = figures::of(&values.collect::<Vec<_>>().join(" "));
+        let unused =
+            figures::of(&periods::without(&request.rest)).into_iter().filter(|figure| !used.contains(figure));
+        if unused.count() >= 2 && request.named.is_empty() && !SCALED.is_match(&request.rest) {
             return Ok(None);
         }
         if select.aggregate.is_some() && named::lacks_period(view, &mentions, request) {

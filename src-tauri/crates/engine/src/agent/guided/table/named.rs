@@ -20,6 +20,7 @@ pub struct Mention {
     pub is_sure: bool,
 }
 
+/// The spans of those from different texts are moved apart, so that they are not taken for the same words.
 pub fn values(view: &View, request: &Request) -> Vec<Mention> {
     let (all, latest) = (mentions(view, &request.rest), mentions(view, &request.latest));
     let is_overruled = |old: &Mention| {
@@ -31,7 +32,13 @@ pub fn values(view: &View, request: &Request) -> Vec<Mention> {
     kept.extend(
         lost.into_iter().map(|new| Mention { span: new.span.start + 1000..new.span.end + 1000, ..new }),
     );
-    kept
+    let pointed_at = mentions(view, &request.pointed_at)
+        .into_iter()
+        .filter(|old| old.is_sure && kept.iter().all(|new| new.column != old.column));
+    let offered: Vec<Mention> = pointed_at
+        .map(|old| Mention { span: old.span.start + 2000..old.span.end + 2000, is_sure: false, ..old })
+        .collect();
+    kept.into_iter().chain(offered).collect()
 }
 
 pub fn mentions(view: &View, request: &str) -> Vec<Mention> {

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::agent::guided::catalog::{Catalog, Item, alias};
 use crate::documents::Reader;
 use crate::engine::Core;
-use crate::mentions::{figures, words};
+use crate::mentions::{figures, periods, words};
 
 const COLUMNS: usize = 40;
 const VALUES: u64 = 50_000;
@@ -107,6 +107,7 @@ impl<'a> View<'a> {
                 .iter()
                 .find(|field| field.column.holds == Holds::Text && !field.repeats)
                 .map(|field| field.column.name.clone());
+            let request = &periods::without(request);
             let terms = words::telling(request);
             let is_named = |field: &Field| !words::found_in(&terms, &field.column.name).is_empty();
             let (asked, is_partner) =
@@ -120,10 +121,10 @@ impl<'a> View<'a> {
                 Holds::Figures => {
                     is_named(field) && figures::of(request).iter().any(|figure| figure.len() > 1)
                 }
-                _ => is_mentioned(field) || (field.is_text() && (is_partner || field.repeats)),
+                _ => is_mentioned(field) || field.is_text(),
             });
             let rank = more.iter().filter(|field| is_mentioned(field)).count() + 2 * usize::from(is_partner);
-            if (!more.is_empty() || label.is_some()) && best.as_ref().is_none_or(|(old, ..)| rank > *old) {
+            if !more.is_empty() && best.as_ref().is_none_or(|(old, ..)| rank > *old) {
                 best = Some((
                     rank,
                     Join { item: other, sheet: sheet.filter(|name| !name.is_empty()), on, label },

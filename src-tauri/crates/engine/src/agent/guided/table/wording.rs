@@ -17,6 +17,7 @@ use crate::mentions::words;
 
 /// The chat shows the whole table beside the answer.
 const ROWS_WORDED: usize = 12;
+const LIST_CHARACTERS: usize = 480;
 
 impl Guide<'_> {
     pub(super) async fn word(
@@ -185,17 +186,20 @@ impl Guide<'_> {
                 essentials,
             });
         }
-        let (count, list) = (
-            table.total,
-            table.rows.iter().take(ROWS_WORDED).map(|row| format!("\n- {}", line(row))).collect::<String>(),
-        );
+        let (count, mut list, mut listed) = (table.total, String::new(), 0);
+        for row in &table.rows {
+            if listed > 0 && list.chars().count() + line(row).chars().count() > LIST_CHARACTERS {
+                break;
+            }
+            (list, listed) = (format!("{list}\n- {}", line(row)), listed + 1);
+        }
         if are_namesakes {
             return Err(self.say(text!(
                 "Which one do you mean? {count} rows fit:{list}",
                 "请问你指的是哪一个？有 {count} 条记录相符：{list}"
             )));
         }
-        let more = if count as usize > ROWS_WORDED { "\n- …" } else { "" };
+        let more = if count > listed { "\n- …" } else { "" };
         let text =
             self.worded(text!("{count} rows{scope}:{list}{more}", "共 {count} 条记录{scope}：{list}{more}"));
         Ok(Finding { whole: None, essentials: vec![list], text, figure: None })
