@@ -50,6 +50,34 @@ pub fn unsourced(text: &str, sources: &str) -> Vec<String> {
     of(text).into_iter().filter(is_unsourced).collect()
 }
 
+/// As [`unsourced`], for a short answer: a small number too must be there, in digits or in words.
+pub fn are_all_given(text: &str, sources: &str) -> bool {
+    const WORDS: [&str; 13] = [
+        "zero no 零",
+        "one once 一",
+        "two twice double 二 两",
+        "three 三",
+        "four 四",
+        "five 五",
+        "six 六",
+        "seven 七",
+        "eight 八",
+        "nine 九",
+        "ten 十",
+        "eleven 十",
+        "twelve 十",
+    ];
+    let (said, given) = (super::words::of(sources), of(sources));
+    let is_given = |number: usize| {
+        given.iter().any(|figure| figure.parse::<f64>().is_ok_and(|figure| figure as usize == number))
+            || WORDS
+                .get(number)
+                .is_none_or(|words| words.split(' ').any(|word| said.iter().any(|one| one == word)))
+    };
+    let small = of(&super::periods::without(text)).into_iter().filter_map(|figure| figure.parse().ok());
+    small.into_iter().all(is_given) && unsourced(text, sources).is_empty()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

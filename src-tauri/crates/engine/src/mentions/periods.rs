@@ -41,8 +41,6 @@ static AFTER_MAY: LazyLock<Regex> =
 pub struct Period {
     pub first: Date,
     pub last: Date,
-    /// Otherwise the year was left out, or is "this" one, and has been assumed.
-    pub has_year: bool,
 }
 
 /// `year_of` gives the year for a month that is written without one.
@@ -114,14 +112,14 @@ fn read(found: &Captures, today: Date, year_of: impl Fn(Option<i8>) -> i16) -> O
     if let Some(iso) = part("iso") {
         let mut parts = iso.split(['-', '/', '.']);
         let (year, month) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
-        return stretch(year, month, parts.next().and_then(numeral), 1, true);
+        return stretch(year, month, parts.next().and_then(numeral), 1);
     }
     if let Some(year) = part("year") {
-        return stretch(year.parse().ok()?, 1, None, 12, true);
+        return stretch(year.parse().ok()?, 1, None, 12);
     }
     if let Some(recent) = part("recent") {
         let day = today.saturating_sub(i32::from(["yesterday", "昨天"].contains(&&*recent)).days());
-        return Some(Period { first: day, last: day, has_year: true });
+        return Some(Period { first: day, last: day });
     }
     if let Some(unit) = part("unit").or(part("danwei")) {
         let is_last = ["last", "上", "去"].contains(&&*part("which").or(part("near"))?);
@@ -142,7 +140,7 @@ fn read(found: &Captures, today: Date, year_of: impl Fn(Option<i8>) -> i16) -> O
     };
     let year = stated_year(found).or(part("nian").filter(|nian| nian == "去").map(|_| today.year() - 1));
     let day = number("day").or(number("day_after")).or(number("ri"));
-    stretch(year.unwrap_or_else(|| year_of(Some(month))), month, day, months, year.is_some())
+    stretch(year.unwrap_or_else(|| year_of(Some(month))), month, day, months)
 }
 
 fn relative(unit: &str, is_last: bool, today: Date, this_year: i16) -> Option<Period> {
@@ -150,22 +148,22 @@ fn relative(unit: &str, is_last: bool, today: Date, this_year: i16) -> Option<Pe
         "week" | "周" => {
             let days = today.weekday().to_monday_zero_offset() + 7 * i8::from(is_last);
             let first = today.saturating_sub(days.days());
-            return Some(Period { first, last: first.saturating_add(6.days()), has_year: true });
+            return Some(Period { first, last: first.saturating_add(6.days()) });
         }
-        "year" | "年" if !is_last => return stretch(this_year, 1, None, 12, false),
+        "year" | "年" if !is_last => return stretch(this_year, 1, None, 12),
         "year" | "年" => 12,
         "quarter" | "季度" => 3,
         _ => 1,
     };
     let within = today.first_of_month().saturating_sub((months * i8::from(is_last)).months());
-    stretch(within.year(), within.month() - (within.month() - 1) % months, None, months, true)
+    stretch(within.year(), within.month() - (within.month() - 1) % months, None, months)
 }
 
-fn stretch(year: i16, month: i8, day: Option<i8>, months: i8, has_year: bool) -> Option<Period> {
+fn stretch(year: i16, month: i8, day: Option<i8>, months: i8) -> Option<Period> {
     let first = Date::new(year, month, day.unwrap_or(1)).ok().filter(|_| months > 0)?;
     let last =
         if day.is_some() { first } else { first.saturating_add((months - 1).months()).last_of_month() };
-    Some(Period { first, last, has_year })
+    Some(Period { first, last })
 }
 
 fn numeral(written: &str) -> Option<i8> {

@@ -51,6 +51,16 @@ pub fn found_in<'a>(terms: &'a [String], text: &str) -> Vec<&'a String> {
     terms.iter().filter(is_there).collect()
 }
 
+pub fn has(text: &str, term: &String) -> bool {
+    !found_in(std::slice::from_ref(term), text).is_empty()
+}
+
+/// Whether the text has the word with a capital, other than as its first.
+pub fn is_capitalised(text: &str, word: &str) -> bool {
+    let mut later = text.split(|sign: char| !sign.is_alphanumeric() || sign >= '\u{2e80}').skip(1);
+    later.any(|one| one.starts_with(char::is_uppercase) && one.to_lowercase() == word)
+}
+
 pub fn is_spaceless(word: &str) -> bool {
     word.starts_with(|character| character >= '\u{2e80}')
 }

@@ -104,3 +104,10 @@ async fn a_saved_text_has_the_figure_that_was_found_and_no_other() {
     assert_eq!(answer, "Total Miles: 310.50\n\nSaved jo.txt.");
     assert_eq!(fs::read_to_string(desk.work("jo.txt")).unwrap(), "Dear Jo. Thanks.\n\nTotal Miles: 310.50\n");
 }
+
+#[tokio::test]
+async fn a_value_after_a_negation_is_left_out() {
+    let choices = ["ask(trips)", "SELECT SUM(miles) FROM t WHERE depot = 'Derby'"];
+    let (_, answer) = desk().await.choosing(None, "miles that weren't from Derby", &choices).await;
+    assert_eq!(answer, "Total Miles: 250.50 (Depot ≠ Derby)");
+}

@@ -8,18 +8,25 @@ use crate::mentions::figures;
 use deskhand_protocol::text;
 
 impl Guide<'_> {
-    /// `facts` is text that has some of the figures.
-    pub(super) async fn calculate(&mut self, request: &str, facts: &str) -> Step<Finding> {
-        let facts = if facts.is_empty() { String::new() } else { format!("Text:\n{facts}\n") };
-        let expression =
-            self.matching(format!("{facts}Arithmetic: {request}"), "[0-9(][-+*/^%(). 0-9]*").await?;
-        // A model that only guesses the result, or breaks off, is left to its own devices.
-        if !expression.contains(['+', '-', '*', '/', '^']) {
-            return Err(super::End::Free(Some("calculate".into())));
+    /// `facts` is text that has some of the figures. Then no other figure may be brought in.
+    pub(super) async fn calculate(&mut self, request: &str, facts: &str) -> Step<Option<Finding>> {
+        const TERM: &str = r"\(*[0-9]+(\.[0-9]+)?%?\)*";
+        let text = if facts.is_empty() { String::new() } else { format!("Text:\n{facts}\n") };
+        let expression = self
+            .matching(format!("{text}Arithmetic: {request}"), &format!("{TERM}( ?[-+*/^] ?{TERM})+"))
+            .await?;
+        let cents = figures::of(facts)
+            .into_iter()
+            .filter_map(|figure| Some(format!(" {}", figure.parse::<f64>().ok()? / 100.0)));
+        let given = format!("{facts} {request} 100 {}", cents.collect::<String>());
+        let is_grounded = figures::unsourced(&expression, &given).is_empty()
+            && !figures::unsourced(&expression, request).is_empty();
+        if !facts.is_empty() && !is_grounded {
+            return Ok(None);
         }
         let (shown, figure) = self.evaluate(&expression).await?;
         let text = format!("{} = {shown}", expression.replace('*', "×"));
-        Ok(Finding { whole: None, text, figure, essentials: vec![shown] })
+        Ok(Some(Finding { text, whole: None, figure, essentials: vec![shown] }))
     }
 
     pub(super) async fn difference(&mut self, one: f64, other: f64) -> Step<Finding> {

@@ -3,6 +3,7 @@
 use deskhand_protocol::{CallStatus, Code, Fault, Phase, ToolCall};
 use serde_json::{Value, json};
 
+use super::opening::CHAT;
 use super::{End, Guide, Step, put};
 use crate::agent::context::Context;
 use crate::agent::reply::{Asking, Written};
@@ -30,11 +31,23 @@ impl Guide<'_> {
         options.iter().position(|option| *option == chosen).ok_or(End::Free(None))
     }
 
+    /// The place of the part of a file that a request is about. It is put as the choice of a file, since
+    /// the model answers well only what it has seen examples of.
+    pub(super) async fn pick(&self, parts: &[&str], request: &str) -> Step<usize> {
+        let ids: Vec<String> = parts.iter().map(|part| super::catalog::alias(part)).collect();
+        let options: Vec<String> = ids.iter().map(|id| format!("ask({id})")).collect();
+        self.choose(format!("Files: {}\nSort: {request}", ids.join(", ")), &options).await
+    }
+
     /// Under no schema, which would cramp a longer text.
     pub(super) async fn prose(&self, task: String, tokens: usize) -> Step<String> {
-        let text = self.reply(task, None, tokens, false).await?.content;
-        let lines =
-            text.trim().lines().filter(|line| !line.starts_with("```")).collect::<Vec<_>>().join("\n");
+        let text = self.reply(format!("{CHAT}{task}"), None, tokens, false).await?.content;
+        let lines = text
+            .trim()
+            .lines()
+            .filter(|line| !line.starts_with("```") && !line.starts_with("\"ask("))
+            .collect::<Vec<_>>()
+            .join("\n");
         Ok(unquoted(&lines).into())
     }
 

@@ -10,7 +10,7 @@ use deskhand_protocol::Provider;
 
 use crate::documents::Reader;
 use crate::engine::Core;
-use crate::mentions::{periods, words};
+use crate::mentions::words;
 use crate::reach::{Place, Reach};
 use crate::search::{self, Outline};
 use crate::tools::Toolbox;
@@ -130,73 +130,23 @@ impl Catalog {
             let rarity = if words::is_spaceless(term) { 0.6 } else { 1.0 } / (paths.len() as f64).sqrt();
             for path in paths.iter().filter(|_| paths.len() <= COMMON) {
                 let file = reach.place(path.into());
-                let about: String = self.of(&file).map(Item::line).chain([file.shown.clone()]).collect();
-                let place = match words::found_in(std::slice::from_ref(term), &about).is_empty() {
-                    false
-                        if self.of(&file).any(|item| !item.is_table())
-                            && words::found_in(std::slice::from_ref(term), &file.shown).is_empty() =>
-                    {
-                        0.8
-                    }
-                    false => 1.5,
-                    true if self
-                        .of(&file)
-                        .any(|item| matches!(item.outline, Outline::Document { tokens: 600.., .. })) =>
-                    {
-                        0.3
-                    }
-                    true if self.of(&file).any(|item| !item.is_table()) => 0.6,
+                let about: String = self.of(&file).map(Item::line).collect();
+                let (item, is_named) = (self.of(&file).next(), words::has(&file.shown, term));
+                let place = match item.map(|item| &item.outline) {
+                    _ if is_named && item.is_some_and(|item| !item.is_table()) => 1.0,
+                    _ if is_named => 1.5,
+                    Some(Outline::Document { .. }) if words::has(&about, term) => 0.8,
+                    Some(Outline::Document { tokens: 600.., .. }) => 0.2,
+                    Some(Outline::Document { .. }) => 0.6,
+                    _ if words::has(&about, term) => 1.5,
                     // A name in a cell is the surest sign of all.
-                    true if request.match_indices(&capitalised(term)).any(|(at, _)| at > 0)
-                        && term.is_ascii() =>
-                    {
-                        2.5
-                    }
-                    true => 1.0,
+                    _ if words::is_capitalised(request, term) && term.len() > 2 => 2.5,
+                    _ => 1.0,
                 };
                 *weights.entry(path.clone()).or_default() += rarity * place;
             }
         }
         Ok(weights)
-    }
-
-    /// The latest version of a document, unless the request has a word or a year that is only in an
-    /// older one. Versions have the same title and mostly the same words.
-    pub fn in_force<'a>(&'a self, item: &'a Item, request: &str) -> &'a Item {
-        let (today, terms) = (jiff::ZonedDateTime::now().date(), words::telling(request));
-        let Some(chosen) = item.opening() else { return item };
-        let versions: Vec<(&Item, &str)> = self
-            .items
-            .iter()
-            .filter_map(|other| Some((other, other.opening()?)))
-            .filter(|(other, opening)| other.id == item.id || are_versions(chosen, opening))
-            .collect();
-        let rank = |(version, opening): &&(&Item, &str)| {
-            let dates = |text: &str| {
-                periods::of(text, today, |_| 1)
-                    .into_iter()
-                    .map(|period| period.first)
-                    .filter(|first| first.year() > 1)
-            };
-            let date = dates(tokens::prefix(opening, 80)).next().or(dates(&format!(
-                "in {}",
-                version.file.shown.replace(['(', '_', '-'], " in ")
-            ))
-            .max());
-            let is_asked_for = date.is_some_and(|date| terms.contains(&date.year().to_string()));
-            let own = words::found_in(&terms, tokens::prefix(opening, 80)).into_iter().filter(|term| {
-                term.starts_with(char::is_alphabetic)
-                    && versions
-                        .iter()
-                        .filter(|(_, other)| !words::found_in(std::slice::from_ref(*term), other).is_empty())
-                        .count()
-                        == 1
-                    && request.contains(&capitalised(term))
-            });
-            let is_named = request.contains(&deskhand_documents::file_name(&version.file.real));
-            (is_named, is_asked_for, own.count(), date.filter(|date| *date <= today), version.id == item.id)
-        };
-        versions.iter().max_by_key(rank).map_or(item, |(version, _)| version)
     }
 
     fn free_id(&self, file: &Place, sheet: &str) -> String {
@@ -226,15 +176,19 @@ impl Item {
         if let Outline::Tables(shapes) = &self.outline { shapes } else { &[] }
     }
 
+    pub fn rows(&self) -> u64 {
+        self.shapes().iter().map(|shape| shape.rows).sum()
+    }
+
     pub fn weight(&self, weights: &Weights) -> f64 {
         weights.get(&self.file.real.display().to_string()).copied().unwrap_or_default()
     }
 
-    fn opening(&self) -> Option<&str> {
+    pub fn opening(&self) -> Option<&str> {
         if let Outline::Document { opening, .. } = &self.outline { Some(opening) } else { None }
     }
 
-    fn line(&self) -> String {
+    pub fn line(&self) -> String {
         let about = match &self.outline {
             Outline::Tables(shapes) => {
                 let names: Vec<&str> = shapes
@@ -278,22 +232,6 @@ pub fn unnumbered(heading: &str) -> &str {
 fn whole_words(text: &str, room: usize) -> &str {
     let start = tokens::prefix(text, room);
     start.rsplit_once([',', ';']).filter(|_| start.len() < text.len()).map_or(start, |(whole, _)| whole)
-}
-
-fn capitalised(word: &str) -> String {
-    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
-}
-
-fn are_versions(one: &str, other: &str) -> bool {
-    let wordy = |text: &str| -> Vec<String> {
-        words::telling(text).into_iter().filter(|word| word.starts_with(char::is_alphabetic)).collect()
-    };
-    let overlap = |one: Vec<String>, other: Vec<String>| {
-        one.iter().filter(|word| other.contains(word)).count() as f64
-            / one.len().min(other.len()).max(1) as f64
-    };
-    let title = |text: &str| wordy(text.lines().next().unwrap_or_default());
-    overlap(title(one), title(other)) >= 0.7 && overlap(wordy(one), wordy(other)) >= 0.7
 }
 
 /// Every document, and those that are quick to outline with the latest first.

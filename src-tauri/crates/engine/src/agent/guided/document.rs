@@ -7,7 +7,7 @@ use serde_json::json;
 use super::asking::result;
 use super::catalog::{Catalog, Item, unnumbered};
 use super::follow_up::Request;
-use super::{Finding, Guide, Step};
+use super::{End, Finding, Guide, Step};
 use crate::mentions::{self, figures, words};
 use crate::search::Outline;
 
@@ -16,6 +16,7 @@ const SHORT_TOKENS: usize = 500;
 const PASSAGE_TOKENS: usize = 400;
 /// Up to this, it is read whole when searching it fails. A CPU needs half a minute.
 const WHOLE_TOKENS: usize = 1800;
+const KEYWORD_TOKENS: usize = 70;
 const ANSWER_TOKENS: usize = 400;
 
 impl Guide<'_> {
@@ -32,7 +33,7 @@ impl Guide<'_> {
             let query =
                 if is_foreign { self.keywords(request, language).await? } else { request.rest.clone() };
             let passages = self.search(&query, Some(path), PASSAGE_TOKENS).await?;
-            if (is_foreign || bears_on(request, path, &passages))
+            if (is_foreign || bears_on(&query, path, &passages))
                 && let Some(finding) = self.read_off(request, &passages).await?
             {
                 return Ok(Some(finding));
@@ -66,11 +67,17 @@ impl Guide<'_> {
         };
         let untried: Vec<&Item> =
             catalog.choices().filter(|item| !item.is_table() && !is_tried(item)).collect();
-        let call = self.call("search_files", json!({"query": request.rest}), 2 * PASSAGE_TOKENS).await?;
+        let longest = untried.iter().filter_map(|item| item.opening()).max_by_key(|opening| opening.len());
+        let query = match longest.map(mentions::language) {
+            None => return Ok(None),
+            Some(language) if language != self.language => self.keywords(request, language).await?,
+            Some(_) => request.rest.clone(),
+        };
+        let call = self.call("search_files", json!({"query": query}), 2 * PASSAGE_TOKENS).await?;
         let best = call
             .sources
             .iter()
-            .filter(|source| bears_on(request, "", source.quote.as_deref().unwrap_or_default()))
+            .filter(|source| bears_on(&query, "", source.quote.as_deref().unwrap_or_default()))
             .find_map(|source| untried.iter().find(|item| source.file.as_ref() == Some(&item.file.shown)));
         match best {
             Some(item) => self.consult(catalog.in_force(item, &request.text), request).await,
@@ -113,13 +120,7 @@ impl Guide<'_> {
     /// The text under the heading that the model picks, which it can do for any wording or language.
     async fn section(&mut self, item: &Item, headings: &[String], request: &Request) -> Step<String> {
         let names: Vec<&str> = headings[1..].iter().map(|heading| unnumbered(heading)).collect();
-        let task = format!(
-            "Sections of {}: {}\nQuestion: {}\nWhich section has the answer?",
-            item.id,
-            names.join(", "),
-            request.text
-        );
-        let heading = &headings[1 + self.choose(task, &names).await?];
+        let heading = &headings[1 + self.pick(&names, &request.text).await?];
         let opened = self.run.core.recent.open(&item.file, &self.run.core.config).await?;
         let parts = &opened.document.parts;
         let is_heading = |line: &str| line.starts_with('#') && line.trim_matches(['#', ' ']) == heading;
@@ -136,16 +137,20 @@ impl Guide<'_> {
         Ok(own.map(|(_, line)| line).collect::<Vec<_>>().join("\n"))
     }
 
-    async fn keywords(&self, request: &Request, language: Language) -> Step<String> {
-        let (name, letters) = match language {
-            Language::En => ("English", "[A-Za-z][A-Za-z ,]{2,70}"),
-            Language::Zh => ("Chinese", "[一-龥][一-龥 ，,]{1,24}"),
+    /// Other words for the request, to search with.
+    pub(super) async fn keywords(&self, request: &Request, language: Language) -> Step<String> {
+        if let Some(translated) = request.translated.as_ref().filter(|_| language != self.language) {
+            return Ok(translated.clone());
+        }
+        let task = match language {
+            _ if language == self.language => "Give five other words for the subject of this",
+            Language::En => "Translate this into English",
+            Language::Zh => "把这句话翻译成中文",
         };
-        self.matching(
-            format!("Request: {}\nGive its key words in {name}, as a document would put them.", request.text),
-            letters,
-        )
-        .await
+        match self.prose(format!("{task}: {}", request.rest.trim()), KEYWORD_TOKENS).await {
+            Err(End::Free(_)) => Ok(request.rest.clone()),
+            outcome => outcome,
+        }
     }
 
     async fn read_off(&mut self, request: &Request, text: &str) -> Step<Option<Finding>> {
@@ -167,7 +172,7 @@ impl Guide<'_> {
         if answer.is_empty() || answer.contains("NONE") {
             return Ok(None);
         }
-        match figures::unsourced(&answer, &format!("{text}\n{}", request.text)).is_empty() {
+        match figures::are_all_given(&answer, &format!("{text}\n{}", request.text)) {
             true => Ok(Some(Finding {
                 whole: None,
                 essentials: figures::of(&answer),
@@ -175,17 +180,15 @@ impl Guide<'_> {
                 figure: None,
             })),
             // It has done a sum in its head.
-            false if !figures::of(&request.rest).is_empty() => {
-                self.calculate(&request.text, &text).await.map(Some)
-            }
+            false if !figures::of(&request.rest).is_empty() => self.calculate(&request.text, &text).await,
             false => Ok(None),
         }
     }
 }
 
 /// Shown passages that only share a word or two with the request, a small model makes them fit.
-fn bears_on(request: &Request, path: &str, passages: &str) -> bool {
-    let all = words::telling(&request.rest);
+fn bears_on(query: &str, path: &str, passages: &str) -> bool {
+    let all = words::telling(query);
     let terms: Vec<String> =
         all.iter().filter(|term| !words::found_in(&all, path).contains(term)).cloned().collect();
     let share = if terms.iter().any(|term| words::is_spaceless(term)) { 5 } else { 2 };

@@ -14,10 +14,11 @@ mod rank;
 mod route;
 mod table;
 mod talk;
+mod versions;
 mod writing;
 
 use deskhand_protocol::{Chat, Fault, Language, Message, Text, text};
-pub use opening::{opening, put};
+pub use opening::{CHAT, opening, put};
 
 use self::catalog::{Catalog, Item};
 use self::follow_up::Request;
@@ -62,12 +63,6 @@ struct Finding {
     essentials: Vec<String>,
 }
 
-impl Finding {
-    fn in_full(&self) -> &str {
-        self.whole.as_ref().unwrap_or(&self.text)
-    }
-}
-
 impl From<Fault> for End {
     fn from(fault: Fault) -> Self {
         Self::Failed(fault)
@@ -99,14 +94,14 @@ pub async fn guide(
 
 impl Guide<'_> {
     async fn answer(&mut self, mut catalog: Catalog, message: &Message, chat: &Chat) -> Step<String> {
-        let request = self.understand(&mut catalog, message, chat).await?;
-        let Route { want, items, others, then } = self.route(&catalog, &request).await?;
+        let mut request = self.understand(&mut catalog, message, chat).await?;
+        let Route { want, items, others, then } = self.route(&catalog, &mut request).await?;
         let mut findings = match &want {
             Want::Talk if matches!(then, Then::Answer) => return Err(self.talk(chat).await),
             Want::Talk => Vec::new(),
             Want::Tool(name) => return Err(End::Free(Some(name.clone()))),
             Want::Files(words) => vec![self.files_with(words).await?],
-            Want::Arithmetic => vec![self.calculate(&request.text, "").await?],
+            Want::Arithmetic => Vec::from_iter(self.calculate(&request.text, "").await?),
             Want::Summary => self.gather(&catalog, &request, &items, true).await?,
             Want::Facts | Want::FactsOrTalk => self.gather(&catalog, &request, &items, false).await?,
         };
@@ -174,7 +169,7 @@ impl Guide<'_> {
         let has_figures = tried.iter().all(|item| item.is_table())
             && figures::of(&periods::without(&request.rest)).len() >= 2;
         if has_figures && others.iter().all(|item| item.is_table()) {
-            return self.calculate(&request.text, "").await.map(Some);
+            return self.calculate(&request.text, "").await;
         }
         let mut tried: Vec<&Item> = tried.iter().map(|item| catalog.in_force(item, &request.text)).collect();
         for item in others.iter().map(|item| catalog.in_force(item, &request.text)) {

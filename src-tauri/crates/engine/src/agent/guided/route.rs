@@ -2,14 +2,14 @@
 
 use std::sync::LazyLock;
 
-use deskhand_protocol::{Provider, text};
+use deskhand_protocol::{Language, Provider, text};
 use regex::Regex;
 
 use super::asking::any_of;
-use super::catalog::{self, Catalog, Item};
+use super::catalog::{self, Catalog, Item, LIKELY};
 use super::follow_up::Request;
 use super::{End, Guide, Step, rank};
-use crate::mentions::{figures, pattern, words};
+use crate::mentions::{self, figures, pattern, words};
 use crate::reach::Place;
 use crate::tokens;
 
@@ -51,7 +51,7 @@ pub enum Then {
 }
 
 impl Guide<'_> {
-    pub(super) async fn route<'a>(&self, catalog: &'a Catalog, request: &Request) -> Step<Route<'a>> {
+    pub(super) async fn route<'a>(&self, catalog: &'a Catalog, request: &mut Request) -> Step<Route<'a>> {
         if let Some(item) = catalog.choices().find(|item| request.continues.as_ref() == Some(&item.id)) {
             return Ok(Route {
                 others: Vec::new(),
@@ -95,9 +95,30 @@ impl Guide<'_> {
             route.then = Then::Save(Some(path));
         }
         if named.is_empty() {
-            rank::weigh(&mut route, &choices, &request.weights, &odds);
+            if matches!(route.want, Want::Facts) {
+                self.weigh_translation(catalog, request).await?;
+            }
+            rank::weigh(&mut route, &choices, request, &odds);
         }
         Ok(route)
+    }
+
+    /// Where most files are in the other language, the request's own words point to none of them.
+    async fn weigh_translation(&self, catalog: &Catalog, request: &mut Request) -> Step<()> {
+        let languages = catalog.choices().map(|item| mentions::language(&item.line()));
+        let foreign: Vec<Language> = languages.filter(|language| *language != self.language).collect();
+        if foreign.len() * 2 <= catalog.choices().count()
+            || request.weights.values().any(|weight| *weight >= 2.0 * LIKELY)
+        {
+            return Ok(());
+        }
+        let (core, translated) = (&self.run.core, self.keywords(request, foreign[0]).await?);
+        let reach = core.reach(Some(&self.run.turn.session_id)).await?;
+        for (path, weight) in catalog.weigh(core, &reach, &translated.to_lowercase()).await? {
+            *request.weights.entry(path).or_default() += weight;
+        }
+        request.translated = Some(translated);
+        Ok(())
     }
 
     /// A name that no file has is one to create, or else a mistake.
@@ -160,7 +181,7 @@ fn grammar(request: &Request, choices: &[&Item], tools: &[&str], has_target: boo
     }));
     ways.extend((!has_target || request.named.is_empty()).then_some(endings));
     ways.extend(request.named.is_empty().then(|| "reply".into()));
-    ways.extend((request.named.is_empty() && !has_target).then(|| r"find\([^\x22\\()]+\)".into()));
+    ways.extend((request.named.is_empty() && !has_target).then(|| r"find\([^\x22\\()\x0A]{1,60}\)".into()));
     ways.extend((!has_target && !tools.is_empty()).then(|| format!(r"use\({}\)", any_of(tools))));
     ways.join("|")
 }

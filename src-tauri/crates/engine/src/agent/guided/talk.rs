@@ -3,19 +3,18 @@
 use deskhand_protocol::{Chat, Fault, Message, Role};
 
 use super::asking::unquoted;
+use super::opening::CHAT;
 use super::{End, Guide, put};
 use crate::agent::context::Context;
 use crate::agent::reply::Written;
 use crate::model::Entry;
 
-/// Without this, the reply takes after the examples.
-const AS_TALK: &str = "\n(Do not sort this. Answer it in ordinary sentences.)";
 const REPLY_TOKENS: usize = 2048;
 
 impl Guide<'_> {
     pub(super) async fn talk(&mut self, chat: &Chat) -> End {
         let entry = |message: &Message| match message.role {
-            Role::User => Entry::User(format!("{}{AS_TALK}", message.content)),
+            Role::User => Entry::User(format!("{CHAT}{}", message.content)),
             Role::Assistant => Entry::Assistant { content: message.content.clone(), calls: Vec::new() },
         };
         let mut entries: Vec<Entry> =

@@ -40,7 +40,7 @@ impl Guide<'_> {
             Some(call_id) => again::csv(&self.run.core, call_id).await?,
             None if !findings.is_empty() && !PROSE.is_match(&request.rest) => findings
                 .iter()
-                .map(|finding| format!("{}\n", finding.in_full()))
+                .map(|finding| format!("{}\n", finding.whole.as_ref().unwrap_or(&finding.text)))
                 .collect::<Vec<_>>()
                 .join("\n"),
             None => {
@@ -93,7 +93,7 @@ pub fn facts(request: &Request, findings: &[Finding]) -> String {
             .iter()
             .map(|answer| tokens::prefix(answer, EARLIER_TOKENS / request.earlier.len()))
             .collect(),
-        _ => findings.iter().map(Finding::in_full).collect(),
+        _ => findings.iter().map(|finding| finding.text.as_str()).collect(),
     };
     if found.is_empty() {
         String::new()
@@ -113,7 +113,7 @@ fn faithful(text: &str, request: &Request, findings: &[Finding]) -> String {
         let plain = figures::without_commas(&kept).to_lowercase();
         if !finding.essentials.iter().all(|one| plain.contains(&figures::without_commas(one).to_lowercase()))
         {
-            kept = format!("{kept}\n\n{}", finding.in_full()).trim().into();
+            kept = format!("{kept}\n\n{}", finding.text).trim().into();
         }
     }
     kept

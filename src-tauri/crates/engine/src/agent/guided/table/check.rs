@@ -27,14 +27,18 @@ impl Guide<'_> {
         let mut tests: Vec<Test> = Vec::new();
         for mut test in std::mem::take(&mut select.tests) {
             let Some(field) = view.field(&test.column) else { continue };
+            if mentions.iter().any(|mention| mention.is_negated && mention.column == test.column) {
+                continue;
+            }
             if field.is_text() {
                 let may_infer = sureness(&test, odds) >= SURE;
                 test.values = self.grounded(&test, field, view, mentions, request, may_infer).await?;
             }
-            // Any other "above zero" is only the model's habit.
-            if !test.values.is_empty()
-                && (field.is_text() || test.values != ["0"] || !test.operator.starts_with(['>', '!']))
-            {
+            // Zero is the one figure that the request need not have, and mostly the model's habit.
+            let is_idle = !field.is_text()
+                && test.values == ["0"]
+                && (!["=", "<"].contains(&&*test.operator) || sureness(&test, odds) < SURE);
+            if !test.values.is_empty() && !is_idle {
                 add(&mut tests, test);
             }
         }
@@ -43,20 +47,20 @@ impl Guide<'_> {
             let is_used = |one: &&Mention| {
                 tests.iter().any(|test| {
                     test.column == one.column
-                        && (test.operator != "="
+                        && ((test.operator != "=" && !one.is_negated)
                             || one.values.iter().any(|value| test.values.contains(value)))
                 })
             };
             let Some(field) = view.field(&mention.column).filter(|_| !alike.iter().any(is_used)) else {
                 continue;
             };
-            if mention.is_sure {
+            if mention.is_sure || mention.is_negated {
                 self.settle(mention, field)?;
                 add(
                     &mut tests,
                     Test {
                         column: mention.column.clone(),
-                        operator: "=".into(),
+                        operator: mention.operator().into(),
                         values: mention.values.clone(),
                     },
                 );
@@ -110,6 +114,7 @@ impl Guide<'_> {
                     && value.split(' ').count() <= 4
                     && !is_translated
                     && (!field.is_category(4)
+                        || terms.len() > 1 && value.is_ascii()
                         || value.starts_with(char::is_uppercase)
                             && request.rest.contains(value.as_str())) =>
                 {
@@ -119,7 +124,9 @@ impl Guide<'_> {
                         "在 {file} 的“{column}”中没有找到“{value}”。"
                     )));
                 }
-                None if field.is_category(if is_translated || is_in(&request.rest) { 20 } else { 4 }) => {
+                None if (terms.len() <= 1 || !is_in(&request.rest) || is_translated)
+                    && field.is_category(if is_translated || is_in(&request.rest) { 20 } else { 4 }) =>
+                {
                     inferred.push(self.nearest(value, field).await?);
                 }
                 Some(_) | None => {}
@@ -130,10 +137,18 @@ impl Guide<'_> {
 
     /// The model is not shown a column's values beforehand, since it would filter on one unasked.
     async fn nearest(&self, value: &str, field: &Field) -> Step<String> {
-        let is_short_for = |known: &&String| {
-            known.len() == 1 && value.len() <= 3 && value.to_lowercase().starts_with(&known.to_lowercase())
+        let truth = |word: &str| {
+            let is_among = |list: &str| list.split(' ').any(|one| one.eq_ignore_ascii_case(word));
+            [("y yes true 1 是", true), ("n no false 0 否", false)]
+                .into_iter()
+                .find(|(list, _)| is_among(list))
+                .map(|(_, truth)| truth)
         };
-        if let Some(known) = field.values.iter().find(is_short_for) {
+        // As in `signed = 'unsigned'`.
+        let names_column =
+            value.to_lowercase().contains(&field.alias).then(|| value.len() == field.alias.len());
+        let meant = truth(value).or(names_column);
+        if let Some(known) = field.values.iter().find(|known| meant.is_some() && truth(known) == meant) {
             return Ok(known.clone());
         }
         let listed: Vec<String> = field.values.iter().map(|value| field.explained(value)).collect();

@@ -20,15 +20,13 @@ pub use self::carry::carried;
 use self::view::View;
 use super::catalog::{Catalog, Item, LIKELY};
 use super::follow_up::Request;
-use super::{End, Finding, Guide, Step};
+use super::{End, Finding, Guide, Step, rank};
 use crate::mentions::{figures, pattern, periods, words};
 
 static SCALED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"([0-9]+(?:\.[0-9]+)?) ?(k(?-u:\b)|m(?-u:\b)|million|千|万|亿)"));
 
-/// With one of these, a request for the first of a ranking may want the rest as well.
-static EACH: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?-u:\b)(?:each|every|per|breakdown)(?-u:\b)|[各每]|分别"));
+static ALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u:\b)(?:all|every|across)(?-u:\b)|所有|全部"));
 
 impl Guide<'_> {
     pub(super) async fn query(
@@ -38,7 +36,10 @@ impl Guide<'_> {
         items: &[&Item],
     ) -> Step<Vec<Finding>> {
         let mut left = items.to_vec();
-        left.sort_by_key(|item| item.shapes().iter().map(|shape| shape.rows).sum::<u64>());
+        if let [only] = items {
+            left.extend(self.ledger_of(catalog, only, request).await?);
+        }
+        left.sort_by_key(|item| item.rows());
         let mut findings = Vec::new();
         while let Some(item) = left.pop() {
             let (core, sheet) = (self.run.core.clone(), self.sheet(item, request).await?);
@@ -48,6 +49,26 @@ impl Guide<'_> {
             findings.extend(self.query_one(&view, request).await?);
         }
         Ok(findings)
+    }
+
+    /// The model tends to pick the list in which a value stands, when the request is about the entries of
+    /// another table that are looked up in that list.
+    async fn ledger_of<'a>(
+        &self,
+        catalog: &'a Catalog,
+        list: &Item,
+        request: &Request,
+    ) -> Step<Option<&'a Item>> {
+        for item in
+            rank::also_named(catalog.choices(), list, request).filter(|item| item.rows() > list.rows())
+        {
+            let view =
+                View::open(&self.run.core, catalog, item, view::sheets(item), &request.rest, &[list]).await;
+            if view.is_ok_and(|view| view.join.is_some_and(|join| join.item.id == list.id)) {
+                return Ok(Some(item));
+            }
+        }
+        Ok(None)
     }
 
     /// Sheets for periods are one table. Of other like sheets, the request may mean only one.
@@ -76,20 +97,17 @@ impl Guide<'_> {
             false => words::names(&asked, name).is_some(),
         };
         let named: Vec<&str> = names.iter().copied().filter(is_named).collect();
-        if names.len() == 1 || (are_periods && named.is_empty()) {
+        if names.len() == 1 || (named.is_empty() && (are_periods || ALL.is_match(&request.rest))) {
             return Ok(view::sheets(item));
         }
         if !named.is_empty() {
             return Ok(Some(named.join(", ")));
         }
-        let task = format!(
-            "Request: {}\nWhich sheet of {} is it about? {} or all",
-            request.text,
-            item.id,
-            names.join(", ")
-        );
-        let options: Vec<&str> = names.iter().copied().chain(["all"]).collect();
-        Ok(names.get(self.choose(task, &options).await?).map(|name| name.to_string()).or(view::sheets(item)))
+        let options: Vec<&str> = ["all sheets"].into_iter().chain(names.iter().copied()).collect();
+        Ok(match self.pick(&options, &request.text).await? {
+            0 => view::sheets(item),
+            place => Some(options[place].into()),
+        })
     }
 
     async fn query_one(&mut self, view: &View<'_>, request: &Request) -> Step<Option<Finding>> {
@@ -97,16 +115,26 @@ impl Guide<'_> {
         let dated = named::periods(view, request, jiff::ZonedDateTime::now().date());
         let mut hints: Vec<String> = mentions
             .iter()
-            .map(|mention| format!("{} = '{}'", mention.column, mention.values[0].replace(['\'', '"'], " ")))
+            .map(|mention| {
+                format!(
+                    "{} {} '{}'",
+                    mention.column,
+                    mention.operator(),
+                    mention.values[0].replace(['\'', '"'], " ")
+                )
+            })
             .collect();
         hints.extend(dated.iter().map(|(_, periods)| {
-            format!("period = '{}'", wording::period(&periods[0]).en.split(" 20").next().unwrap_or_default())
+            format!(
+                "period = '{}'",
+                wording::period(&periods[0]).en.split([' ', '-']).next().unwrap_or_default()
+            )
         }));
         let hints = if hints.is_empty() { String::new() } else { format!("Named: {}\n", hints.join(", ")) };
 
         let task = format!("{}\n{hints}SQL: {}", view.describe(), request.rest.trim());
 
-        let amounts = amounts(&request.rest);
+        let amounts = amounts(&periods::without(&request.rest));
         let (statement, odds) =
             self.weighing(task, &select::grammar(view, &amounts, dated.is_some())).await?;
         if statement == "NONE" {
@@ -155,15 +183,16 @@ impl Guide<'_> {
             return self.word_groups(view, &select, &[], rows, 0, None).await.map(Some);
         }
         let result = self.compute(view, &select, field, &periods).await?;
+        // A file gets the whole ranking, where the chat is told only the first.
         if select.group.is_some()
             && select.top.is_some_and(|top| top.abs() == 1)
-            && EACH.is_match(&request.rest)
+            && !request.missing.is_empty()
         {
             let best = self.word(view, &select, &periods, request, result).await?;
             select.top = None;
             let all = self.compute(view, &select, field, &periods).await?;
             let all = self.word(view, &select, &periods, request, all).await?;
-            return Ok(Some(Finding { text: best.text, whole: Some(all.text), ..all }));
+            return Ok(Some(Finding { whole: Some(all.text), ..best }));
         }
         let amount = select
             .columns

@@ -18,6 +18,14 @@ pub struct Mention {
     pub span: Range<usize>,
     /// They are the whole value or written as a name, and are not also words for the table itself.
     pub is_sure: bool,
+    /// A word such as "not" or "except" stands just before them.
+    pub is_negated: bool,
+}
+
+impl Mention {
+    pub fn operator(&self) -> &'static str {
+        if self.is_negated { "!=" } else { "=" }
+    }
 }
 
 /// The spans of those from different texts are moved apart, so that they are not taken for the same words.
@@ -53,12 +61,6 @@ pub fn mentions(view: &View, request: &str) -> Vec<Mention> {
     let mut spans: Vec<&Named> = found.iter().map(|(named, ..)| named).collect();
     spans.sort_by_key(|named| (named.span().start, strength(named)));
     spans.dedup();
-    let is_capitalised = |word: &str| {
-        request
-            .split(|sign: char| !sign.is_alphanumeric())
-            .skip(1)
-            .any(|one| one.starts_with(char::is_uppercase) && one.to_lowercase() == word)
-    };
     let mut mentions: Vec<Mention> = Vec::new();
     for (named, field, value) in &found {
         let span = named.span();
@@ -83,10 +85,11 @@ pub fn mentions(view: &View, request: &str) -> Vec<Mention> {
                     " "
                 }),
                 span: span.clone(),
+                is_negated: is_negated(&asked[..span.start]),
                 is_sure: !is_own
                     && (is_whole
                         || words::is_spaceless(&asked[span.start])
-                        || is_capitalised(&asked[span.start])),
+                        || words::is_capitalised(request, &asked[span.start])),
             }),
         }
     }
@@ -94,6 +97,15 @@ pub fn mentions(view: &View, request: &str) -> Vec<Mention> {
     mentions.retain(|mention| mention.values.len() <= 6);
     mentions.truncate(8);
     mentions
+}
+
+/// `before` are the words up to a value. An apostrophe parts "isn't" in two.
+fn is_negated(before: &[String]) -> bool {
+    const NEGATIONS: &str = "not t 不 never except excluding exclude without non havent havnt hasnt isnt arent wasnt werent didnt 未 没 非 除";
+    const BETWEEN: &str = "yet been be for the in from 有 了 被 是 含 包 括 算";
+    let is_among = |list: &str, word: &String| list.split(' ').any(|one| one == word);
+    let mut words = before.iter().rev().skip_while(|word| is_among(BETWEEN, word));
+    words.next().is_some_and(|word| is_among(NEGATIONS, word))
 }
 
 /// The column of dates that the request is about, and its periods. A month without a year is the

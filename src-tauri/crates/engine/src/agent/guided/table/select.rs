@@ -59,7 +59,7 @@ pub fn grammar(view: &View, figures: &[String], has_period: bool) -> String {
     aggregates.extend((!dates.is_empty()).then(|| format!(r"(MIN|MAX)\({}\)", any_of(&dates))));
     let item = format!("({}|{any})", aggregates.join("|"));
 
-    let (text, number) = (r"'[^'\x22\\]*'", any_of(figures.iter().map(String::as_str).chain(["0"])));
+    let (text, number) = (r"'[^'\x22\\\x0A]{0,60}'", any_of(figures.iter().map(String::as_str).chain(["0"])));
     let mut tests = Vec::new();
     tests.extend(
         (!texts.is_empty())

@@ -110,7 +110,7 @@ impl Guide<'_> {
                 .any(|test| test.column == *alias && test.operator == "=" && test.values.len() == 1)
         };
         // Two rows under what is nearly always one thing's name are two things of one name.
-        let rows: u64 = view.item.shapes().iter().map(|shape| shape.rows).sum();
+        let rows = view.item.rows();
         let are_namesakes = (2..=3).contains(&table.total)
             && select.top.is_none()
             && view.fields.iter().any(|field| {
