@@ -7,11 +7,11 @@ use regex::Regex;
 
 use crate::mentions::{self, figures, files, pattern};
 
-/// These can only be missed, never make a true answer false: a receipt is looked for first.
+/// "Was updated" is left out, since a true answer may say that of a document.
 static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:i(?:'ve|’ve| have)?|has been|have been|was|is|^|[.!,] )\s?(?:now |just |successfully )?(?:saved|written|created|updated|appended|exported)(?-u:\b)|已经?(?:为你|为您|帮你|帮您|成功)?(?:[将把][^，。]{1,30})?(?:保存|写入|创建|生成|导出|存[到为入]|更新|添加到)|保存(?:成功|好了)",
-    )
+    let english = r"(?:(?-u:\b)i(?:['’]ve| have)?|ha(?:s|ve) been) (?:now |just |successfully )?(?:saved|written|created|updated|appended|exported)|(?:^|[.!,] |is |was )(?:now )?saved (?:it )?(?:to|as|in) ";
+    let chinese = "已经?(?:为你|为您|帮你|帮您|成功)?(?:[将把][^，。]{1,30})?(?:保存|写入|创建|生成|导出|存[到为入]|添加到)|保存(?:成功|好了)";
+    pattern(&format!("{english}|{chinese}"))
 });
 
 /// The answer to show in place of one that says a file was saved when none was.
@@ -31,10 +31,7 @@ pub fn false_receipt(answer: &str, request: &Message, chat: &Chat) -> Option<Str
             && (call.saved.is_some() || is_foreign || call.name == "remember" || call.name == "run_command")
     });
     let is_quoted = |claim: regex::Match| {
-        chat.calls
-            .iter()
-            .filter_map(|call| call.result_for_model.as_ref().or(call.result.as_ref()))
-            .any(|result| result.contains(claim.as_str().trim_start_matches(['.', '!', ',', ' '])))
+        results(chat).any(|result| result.contains(claim.as_str().trim_start_matches(['.', '!', ',', ' '])))
     };
     let is_about_a_file = !names.is_empty() || !files::of(&request.content, &[]).missing.is_empty();
     let is_claimed = is_about_a_file && CLAIM.find_iter(answer).any(|claim| !is_quoted(claim));
@@ -54,9 +51,11 @@ pub fn unsourced(answer: &str, request: &Message, chat: &Chat) -> Option<Fault> 
         .iter()
         .filter(|message| message.role == Role::User)
         .flat_map(|message| [&message.content, &message.briefing]);
-    let results =
-        chat.calls.iter().filter_map(|call| call.result_for_model.as_ref().or(call.result.as_ref()));
-    let sources: String = said.chain(results).flat_map(|text| [text.as_str(), "\n"]).collect();
+    let sources: String = said.chain(results(chat)).flat_map(|text| [text.as_str(), "\n"]).collect();
     let figures = figures::unsourced(answer, &sources);
     (!figures.is_empty()).then(|| Fault::figure_unsourced(figures.join(", ")))
+}
+
+fn results(chat: &Chat) -> impl Iterator<Item = &String> {
+    chat.calls.iter().filter_map(|call| call.result_for_model.as_ref().or(call.result.as_ref()))
 }

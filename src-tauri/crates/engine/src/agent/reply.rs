@@ -67,9 +67,9 @@ pub async fn aside(
     let asking =
         Asking { core, turn: turn.as_ref(), is_shown: false, cancel: &core.closing, is_second_try: false };
     let prompt = match &scope.opening {
-        Some(opening) => super::guided::put(
+        Some(opening) => super::guided::put_in_words(
             opening,
-            vec![Entry::User(format!("{}\n{text}\n\n{instructions}", super::guided::CHAT))],
+            vec![Entry::User(format!("Text:\n{text}\n\n{instructions}"))],
         ),
         None => Prompt {
             system: instructions.into(),

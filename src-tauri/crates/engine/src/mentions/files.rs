@@ -67,8 +67,10 @@ fn ending(written: &str, file: &Place) -> Option<usize> {
 
 /// The name that `text` ends with.
 fn guess(text: &str) -> &str {
-    let clause = text.rsplit(|sign| "\"“‘`「《,;，。；：、?？!！\n".contains(sign)).next().unwrap_or(text);
-    let is_quoted = text[..text.len() - clause.len()].ends_with(['"', '“', '‘', '`', '「', '《']);
+    let clause =
+        text.rsplit(|sign| "\"“‘`「《”」》,;，。；：、?？!！\n".contains(sign)).next().unwrap_or(text);
+    let is_quoted = text[..text.len() - clause.len()].ends_with(['"', '“', '‘', '`', '「', '《'])
+        && (!text.contains('"') || text.matches('"').count() % 2 == 1);
     let last_word = clause.rsplit(' ').next().unwrap_or(clause);
     if is_quoted && !clause.starts_with(' ') {
         return clause;
@@ -101,6 +103,7 @@ mod tests {
             ("Translate memo.docx please", "memo.docx"),
             ("call it \"on the road.txt\".", "on the road.txt"),
             ("算好以后保存到油费.xlsx里", "油费.xlsx"),
+            ("把“查轮胎”存到 车队.txt", "车队.txt"),
             ("存为 六月 油费.csv，谢谢", "六月 油费.csv"),
         ] {
             assert_eq!(of(request, &[]).missing, [name], "{request}");

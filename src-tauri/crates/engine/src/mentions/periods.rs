@@ -10,7 +10,7 @@ use regex::{Captures, Regex};
 use super::pattern;
 
 const MONTHS: &str = "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|\
-    sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
+    sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
 const NUMERAL: &str = "[0-9]{1,2}|[一二三四五六七八九十]{1,3}";
 const YEAR: &str = "(?:19|20)[0-9]{2}";
 

@@ -45,7 +45,7 @@ async fn old_exchanges_leave_in_bulk_with_a_notice() {
         starts.push(told[0].clone());
     }
     starts.dedup();
-    assert!((2..=5).contains(&starts.len()), "the prompt began in {} ways", starts.len());
+    assert!((2..=6).contains(&starts.len()), "the prompt began in {} ways", starts.len());
 }
 
 #[tokio::test]

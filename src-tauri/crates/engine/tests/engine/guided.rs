@@ -42,7 +42,9 @@ async fn the_version_in_force_is_read_unless_the_old_one_is_asked_for() {
 async fn a_figure_that_the_text_lacks_is_not_passed_on() {
     let mut desk = guided().await;
     put(desk.work("parking.md"), rules(2021, 140));
-    let (_, answer) = desk.choosing(None, "停车罚款是多少", &["ask(parking)", "罚款 200 元。"]).await;
+    let (_, answer) = desk
+        .choosing(None, "停车罚款是多少", &["ask(parking)", "How much is the fine?", "罚款 200 元。"])
+        .await;
     assert!(answer.starts_with("我在 parking.md 中没有找到"), "{answer}");
 }
 
@@ -68,8 +70,10 @@ async fn a_line_is_changed_or_added_and_the_rest_stays() {
 #[tokio::test]
 async fn a_draft_goes_to_no_address_that_was_made_up() {
     let mut desk = guided().await;
-    let draft = r#"{"to":"jo@example.org, boss@example.org","subject":"Keys","body":"Where are they?"}"#;
-    desk.choosing(None, "ask jo@example.org for the keys", &["email", draft]).await;
+    desk.model
+        .reply([say("\"email\"")])
+        .reply([say("To: boss@example.org\nSubject: Keys\n\nWhere are they?")]);
+    desk.ask("ask jo@example.org for the keys").await;
     let saved = fs::read_to_string(desk.work("Keys.eml")).unwrap();
     assert!(saved.contains("jo@example.org") && !saved.contains("boss"), "{saved}");
 }

@@ -3,8 +3,7 @@
 use deskhand_protocol::{CallStatus, Code, Fault, Phase, ToolCall};
 use serde_json::{Value, json};
 
-use super::opening::CHAT;
-use super::{End, Guide, Step, put};
+use super::{End, Guide, Step, put, put_in_words};
 use crate::agent::context::Context;
 use crate::agent::reply::{Asking, Written};
 use crate::model::odds::Token;
@@ -41,7 +40,7 @@ impl Guide<'_> {
 
     /// Under no schema, which would cramp a longer text.
     pub(super) async fn prose(&self, task: String, tokens: usize) -> Step<String> {
-        let text = self.reply(format!("{CHAT}{task}"), None, tokens, false).await?.content;
+        let text = self.reply(task, None, tokens, false).await?.content;
         let lines = text
             .trim()
             .lines()
@@ -69,6 +68,7 @@ impl Guide<'_> {
         tokens: usize,
         wants_odds: bool,
     ) -> Step<Written> {
+        let put = if format.is_some() { put } else { put_in_words };
         let prompt = Prompt { format, wants_odds, ..put(&self.opening, vec![Entry::User(task)]) };
         let asking = Asking { is_shown: false, ..self.run.asking() };
         self.run.asking().phase(Phase::Reading);

@@ -167,8 +167,7 @@ impl Guide<'_> {
             request.pointed_at.lines().map(|line| format!("Last answer: {line}\n")).collect::<String>(),
             request.text
         );
-        let answer = self.json(task, json!({"type": "string"}), ANSWER_TOKENS).await?;
-        let answer = answer.as_str().unwrap_or_default().trim().to_owned();
+        let answer = self.prose(task, ANSWER_TOKENS).await?;
         if answer.is_empty() || answer.contains("NONE") {
             return Ok(None);
         }

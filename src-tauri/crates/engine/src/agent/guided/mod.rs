@@ -18,7 +18,7 @@ mod versions;
 mod writing;
 
 use deskhand_protocol::{Chat, Fault, Language, Message, Text, text};
-pub use opening::{CHAT, opening, put};
+pub use opening::{opening, put, put_in_words};
 
 use self::catalog::{Catalog, Item};
 use self::follow_up::Request;
@@ -52,7 +52,6 @@ pub enum End {
 type Step<T> = Result<T, End>;
 
 /// What one source gave.
-#[derive(Default)]
 struct Finding {
     text: String,
     /// What to save, where that is more than to say.

@@ -12,11 +12,7 @@ use crate::tools::Toolbox;
 
 const SYSTEM: &str = "You are Deskhand, an office assistant. Answer briefly, in the user's language.";
 
-/// Marks a task that is answered in ordinary words.
-pub const CHAT: &str = "Chat: ";
-
 const EXAMPLES: &[(&str, &str)] = &[
-    ("Chat: morning!", "Good morning! What can I do for you?"),
     (
         "Lines:\n* Gate: code 1180\n* Keys: top drawer\nEdit: gate code is now 7702",
         r#"{"old":"* Gate: code 1180","new":"* Gate: code 7702"}"#,
@@ -55,10 +51,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("Sort: if my dog is quiet can I bring it in", r#""ask(house_rules)""#),
     ("Sort: my boss keeps saying VAT, what does it mean", r#""reply""#),
     ("Sort: put the spare key's new place in the notes", r#""edit(site_notes)""#),
-    (
-        "Chat: my boss keeps saying VAT, what does it mean",
-        "VAT is value added tax, which is charged on most sales.",
-    ),
+    ("Sort: make this sound kinder: move your van", r#""reply""#),
     ("Sort: 一辆车每天40元，5辆车3天多少钱", r#""math""#),
     (
         "Sort: summarise the rules, get our oldest van, and mail both to Jo",
@@ -93,4 +86,10 @@ pub fn put(opening: &Prompt, entries: Vec<Entry>) -> Prompt {
         }
     }
     prompt
+}
+
+/// As [`put`], for a task that is answered in words. Straight after the examples, the model would sort it.
+pub fn put_in_words(opening: &Prompt, entries: Vec<Entry>) -> Prompt {
+    let content = "Understood. No more sorting: I will now answer in ordinary sentences.".into();
+    put(opening, [Entry::Assistant { content, calls: Vec::new() }].into_iter().chain(entries).collect())
 }

@@ -8,6 +8,7 @@ use regex::Regex;
 use super::catalog::{Item, LIKELY};
 use super::follow_up::Request;
 use super::route::{Route, Then, Want};
+use super::writing::PROSE;
 use crate::mentions::{pattern, periods, words};
 use crate::model::odds::{self, Token};
 use crate::search::Outline;
@@ -27,6 +28,9 @@ const OTHERS: usize = 2;
 /// With one of these, a second table that the request calls by its name is wanted too.
 static COMPARES: LazyLock<Regex> =
     LazyLock::new(|| pattern("against|versus|compare|difference|[对相]比|差[额多]|超[出支过]"));
+
+static FILES: LazyLock<Regex> =
+    LazyLock::new(|| pattern("file|document|mention|search|文[件档]|哪份|提到|搜"));
 
 pub fn is_forced(reply: &str, odds: &[Token]) -> bool {
     let verb = reply.find(['(', ',']).unwrap_or(reply.len());
@@ -72,10 +76,19 @@ pub fn weigh<'a>(route: &mut Route<'a>, choices: &[&'a Item], request: &Request,
             route.items =
                 [first].into_iter().chain(also_named(chosen.iter().copied(), first, request)).collect();
         }
+        // The user asks what a file says, and not which file says it.
+        (Want::Files(sought), ..)
+            if best.weight(weights) >= LIKELY
+                && !(FILES.is_match(&request.rest) && words::names(&asked, sought).is_some()) =>
+        {
+            (route.want, route.items) = (Want::Facts, vec![best])
+        }
         (Want::Talk, Then::Answer, _) if is_pointed_to => {
             (route.want, route.items) = (Want::FactsOrTalk, vec![best])
         }
-        (Want::Talk, Then::Save(_), _) if is_pointed_to && best.is_table() => {
+        (Want::Talk, Then::Save(_), _)
+            if is_pointed_to && best.is_table() && !PROSE.is_match(&request.rest) =>
+        {
             (route.want, route.items) = (Want::FactsOrTalk, vec![best])
         }
         _ => {}

@@ -3,8 +3,7 @@
 use deskhand_protocol::{Chat, Fault, Message, Role};
 
 use super::asking::unquoted;
-use super::opening::CHAT;
-use super::{End, Guide, put};
+use super::{End, Guide, put_in_words};
 use crate::agent::context::Context;
 use crate::agent::reply::Written;
 use crate::model::Entry;
@@ -14,7 +13,7 @@ const REPLY_TOKENS: usize = 2048;
 impl Guide<'_> {
     pub(super) async fn talk(&mut self, chat: &Chat) -> End {
         let entry = |message: &Message| match message.role {
-            Role::User => Entry::User(format!("{CHAT}{}", message.content)),
+            Role::User => Entry::User(message.content.clone()),
             Role::Assistant => Entry::Assistant { content: message.content.clone(), calls: Vec::new() },
         };
         let mut entries: Vec<Entry> =
@@ -30,7 +29,7 @@ impl Guide<'_> {
             return End::Free(None);
         };
         self.run.notify((left_out > 0).then(|| Fault::history_left_out(left_out)));
-        let prompt = put(&self.opening, entries.split_off(starts[left_out]));
+        let prompt = put_in_words(&self.opening, entries.split_off(starts[left_out]));
         let (written, outcome) =
             self.run.asking().reply(&mut Context::aside(self.model.clone(), prompt, REPLY_TOKENS)).await;
         match outcome {

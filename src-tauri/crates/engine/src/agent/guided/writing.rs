@@ -17,9 +17,13 @@ const TEXT_TOKENS: usize = 900;
 const EARLIER_TOKENS: usize = 600;
 
 /// Otherwise the results are saved as code words them, which is exact and takes no time.
-static PROSE: LazyLock<Regex> = LazyLock::new(|| {
+pub static PROSE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"draft|write (?:\w+ )?an? |letter|e-?mail|message|起草|写一?[封份条段个]|[封短]信|邮件")
 });
+
+static HEADER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\**(?:(?<subject>subject|主题)|to|收件人)\**[:：]"));
+static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[a-z0-9._+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)+"));
 
 impl Guide<'_> {
     pub(super) async fn save(
@@ -44,11 +48,7 @@ impl Guide<'_> {
                 .collect::<Vec<_>>()
                 .join("\n"),
             None => {
-                let (facts, form) = (facts(request, findings), if is_sheet { ", as CSV" } else { "" });
-                let task = format!(
-                    "{facts}Request: {}\nWrite the text that goes in {path}{form}, and nothing else.",
-                    request.text
-                );
+                let task = task(request, findings, if is_sheet { "CSV rows" } else { "text" });
                 faithful(&self.prose(task, TEXT_TOKENS).await?, request, findings) + "\n"
             }
         };
@@ -58,23 +58,22 @@ impl Guide<'_> {
     }
 
     pub(super) async fn email(&mut self, request: &Request, findings: &[Finding]) -> Step<String> {
-        let field = json!({"type": "string"});
-        let properties = json!({"to": field, "subject": field, "body": field});
-        let format =
-            json!({"type": "object", "properties": properties, "required": ["to", "subject", "body"]});
-        let facts = facts(request, findings);
-        let task = format!(
-            "{facts}Request: {}\nWrite that email, briefly, as JSON with to, subject and body.",
-            request.text
+        let task = task(request, findings, "short email") + "\nStart with a line like Subject: ...";
+        let text = self.prose(task, TEXT_TOKENS).await?;
+        let is_header = |line: &&str| HEADER.is_match(line);
+        let subject = text
+            .lines()
+            .filter(is_header)
+            .find_map(|line| HEADER.captures(line)?.name("subject").map(|_| HEADER.replace(line, "")));
+        let body = text.lines().filter(|line| !is_header(line)).collect::<Vec<_>>().join("\n");
+        // Only the user gives addresses: one that was made up would send the mail to a stranger.
+        let to: Vec<&str> = ADDRESS.find_iter(&request.text).map(|found| found.as_str()).collect();
+        let subject = subject.map_or_else(
+            || self.worded(text!("Draft", "草稿")),
+            |subject| subject.trim_matches(['*', ' ']).into(),
         );
-        let mut draft = self.json(task, format, TEXT_TOKENS).await?;
-        draft["body"] = faithful(draft["body"].as_str().ok_or(End::Free(None))?, request, findings).into();
-        // An address that was made up would send the mail to a stranger.
-        let to = draft["to"].as_str().unwrap_or_default();
-        let is_given =
-            |word: &&str| format!("{facts}{}", request.text).to_lowercase().contains(&word.to_lowercase());
-        draft["to"] =
-            to.split([',', ';']).map(str::trim).filter(is_given).collect::<Vec<_>>().join(", ").into();
+        let draft =
+            json!({"to": to.join(", "), "subject": subject, "body": faithful(&body, request, findings)});
         let file = saved(self.call("draft_email", draft, usize::MAX).await?)?;
         Ok(self
             .worded(text!("Saved the draft as {file}. Nothing was sent.", "草稿已保存为 {file}，尚未发送。")))
@@ -100,6 +99,17 @@ pub fn facts(request: &Request, findings: &[Finding]) -> String {
     } else {
         format!("Facts:\n{}\n", figures::without_commas(&found.join("\n")))
     }
+}
+
+fn task(request: &Request, findings: &[Finding], what: &str) -> String {
+    let facts = facts(request, findings);
+    let using = if facts.is_empty() { "" } else { ", using the facts above, which are all found already" };
+    format!(
+        "{facts}\nRequest: {}\nWrite only the {what} that this asks for, in its language{using}.",
+        request.text
+    )
+    .trim_start()
+    .into()
 }
 
 fn faithful(text: &str, request: &Request, findings: &[Finding]) -> String {
