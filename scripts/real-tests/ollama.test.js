@@ -33,7 +33,6 @@ test('a real model, in the Ollama that Deskhand runs', async (t) => {
     await window.say('What is 7319 * 482?')
     await window.see('phase[data-phase=reading]', /^/, PATIENCE)
     await window.shot('real-reading')
-    await window.see('turn[data-status=running] answer', /\w/, PATIENCE)
     assert.match(figures(await window.see('turn[data-status=done] answer', /\d/, PATIENCE)), /3527758/)
     await window.shot('real-answer')
     assert.equal(pc.processes(/ollama (serve|runner)|llama-server/).length, 2)
@@ -76,6 +75,11 @@ test('a real model, in the Ollama that Deskhand runs', async (t) => {
     await again.click('saved-undo')
     await again.see('saved[data-undone=true]')
     assert.deepEqual(drafts(), [])
+
+    await again.click('new-chat')
+    await again.drop(review, freight)
+    await turn('Summarise this PDF, get what we paid Kestrel from the workbook, and draft an email with both.', 1)
+    for (const part of [/48200/, /7494\.95/]) assert.match(figures(pc.read(`work/${drafts()[0]}`)), part)
   })
 
   // The window stays open, so the commands below borrow its Ollama.

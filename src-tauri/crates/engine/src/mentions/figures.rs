@@ -7,6 +7,12 @@ use regex::Regex;
 static FIGURE: LazyLock<Regex> =
     LazyLock::new(|| super::pattern(r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?-u:\b)|[0-9]+)(?:\.[0-9]+)?"));
 
+const SIGNS: &str = "[$€£¥￥]";
+const NAMES: &str = r"(?:dollars?|euros?|pounds?|yuan|usd|eur|gbp|cny|rmb)(?-u:\b)|[美欧日港]?元|英镑";
+static CURRENCY: LazyLock<Regex> = LazyLock::new(|| super::pattern(&format!("{SIGNS}|{NAMES}|pence|cents")));
+static MONEY: LazyLock<Regex> =
+    LazyLock::new(|| super::pattern(&format!("{SIGNS} ?(?<after>[0-9])|(?<before>[0-9]) ?(?:{NAMES})")));
+
 /// Each without its thousands commas.
 pub fn of(text: &str) -> Vec<String> {
     FIGURE.find_iter(text).map(|found| found.as_str().replace(',', "")).collect()
@@ -78,6 +84,18 @@ pub fn are_all_given(text: &str, sources: &str) -> bool {
     small.into_iter().all(is_given) && unsourced(text, sources).is_empty()
 }
 
+/// The text without any sentence that has an unsourced figure, and without a currency if the
+/// sources name none.
+pub fn faithful(text: &str, sources: &str) -> String {
+    let sentences = text.split_inclusive(['\n', '。']).flat_map(|line| line.split_inclusive(". "));
+    let kept: String = sentences.filter(|sentence| unsourced(sentence, sources).is_empty()).collect();
+    if CURRENCY.is_match(sources) {
+        kept.trim().into()
+    } else {
+        MONEY.replace_all(kept.trim(), "$before$after").into()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -89,6 +107,15 @@ mod tests {
         let text = "1. It is 12,345.68, or 31%, and not 12,354.68.";
         assert_eq!(unsourced(text, "sum = 12345.678; share 0.31"), ["12354.68"]);
         assert_eq!([1234567.5, -950.0, 0.0314].map(readable), ["1,234,567.50", "-950", "0.0314"]);
+    }
+
+    #[test]
+    fn a_currency_that_no_source_has_is_taken_off() {
+        assert_eq!(
+            faithful("It is $940. That is 16% more. 共 940 美元。", "sum = 940"),
+            "It is 940. 共 940。"
+        );
+        assert_eq!(faithful("It is £940.", "Cost (GBP): 940"), "It is £940.");
     }
 
     proptest! {

@@ -111,3 +111,12 @@ async fn a_value_after_a_negation_is_left_out() {
     let (_, answer) = desk().await.choosing(None, "miles that weren't from Derby", &choices).await;
     assert_eq!(answer, "Total Miles: 250.50 (Depot ≠ Derby)");
 }
+
+#[tokio::test]
+async fn a_table_that_the_plan_leaves_out_is_still_queried() {
+    let mut desk = desk().await;
+    put(desk.work("memo.txt"), "Tyres\nCheck them weekly.");
+    let choices = ["summarise(memo)", "SELECT SUM(miles) FROM t"];
+    let (_, answer) = desk.choosing(None, "sum up the memo and get the miles for Derby", &choices).await;
+    assert_eq!(answer, "- Tyres: Check them weekly.\n\nTotal Miles: 60 (Depot = Derby)");
+}

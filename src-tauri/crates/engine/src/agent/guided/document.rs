@@ -171,11 +171,12 @@ impl Guide<'_> {
         if answer.is_empty() || answer.contains("NONE") {
             return Ok(None);
         }
-        match figures::are_all_given(&answer, &format!("{text}\n{}", request.text)) {
+        let sources = format!("{text}\n{}", request.text);
+        match figures::are_all_given(&answer, &sources) {
             true => Ok(Some(Finding {
                 whole: None,
                 essentials: figures::of(&answer),
-                text: answer,
+                text: figures::faithful(&answer, &sources),
                 figure: None,
             })),
             // It has done a sum in its head.

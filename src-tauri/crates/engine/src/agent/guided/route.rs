@@ -94,6 +94,14 @@ impl Guide<'_> {
         if let Some(path) = target {
             route.then = Then::Save(Some(path));
         }
+        // Of a request in several parts, the model tends to plan only the first.
+        if route.items.iter().all(|item| !item.is_table())
+            && (matches!(route.want, Want::Summary) || !route.items.is_empty() && !named.is_empty())
+        {
+            let is_pointed_to =
+                |item: &&&Item| item.is_table() && item.weight(&request.weights) >= 3.0 * LIKELY;
+            route.items.extend(choices.iter().find(is_pointed_to));
+        }
         if named.is_empty() {
             if matches!(route.want, Want::Facts) {
                 self.weigh_translation(catalog, request).await?;

@@ -116,9 +116,7 @@ fn faithful(text: &str, request: &Request, findings: &[Finding]) -> String {
     let facts = facts(request, findings);
     let sources = format!("{facts}\n{}", request.text);
     // With no facts to pass on, the user has asked for something made up, such as a sample.
-    let is_kept = |sentence: &&str| facts.is_empty() || figures::unsourced(sentence, &sources).is_empty();
-    let sentences = text.split_inclusive(['\n', '。']).flat_map(|line| line.split_inclusive(". "));
-    let mut kept = sentences.filter(is_kept).collect::<String>().trim().to_owned();
+    let mut kept = if facts.is_empty() { text.trim().into() } else { figures::faithful(text, &sources) };
     for finding in findings {
         let plain = figures::without_commas(&kept).to_lowercase();
         if !finding.essentials.iter().all(|one| plain.contains(&figures::without_commas(one).to_lowercase()))

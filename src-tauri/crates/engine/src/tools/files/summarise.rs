@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::agent::aside;
 use crate::documents::wording::{self, counted};
 use crate::documents::{Reader, working};
+use crate::mentions::{self, figures};
 use crate::tools::built_in::{BuiltIn, Does, argument, given, path, schema};
 use crate::tools::{Output, Scope};
 use crate::{Result, tokens};
@@ -77,8 +78,9 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     }
     let (_, model) = scope.core.servers.chat_model().await?;
     let language = given(&arguments, "language").unwrap_or("the text's own language".into());
+    let wanted_in = if language == "Chinese" { Language::Zh } else { Language::En };
     let instructions = format!(
-        "Summarise the text in one or two sentences, in {language}. Keep its key figures, names and dates. Write only the summary."
+        "Summarise the text in one or two sentences, in {language}. Keep its key figures, names and dates, and work out no new ones. Write only the summary."
     );
     let largest = (model.context / if scope.opening.is_some() { 4 } else { 2 }).min(3000);
     let has_pages = matches!(parts.first().map(|part| &part.position), Some(Position::Page(_)));
@@ -88,12 +90,17 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     loop {
         for stretch in &mut stretches {
             scope.progress(done, total);
-            if tokens::estimate(&stretch.text) > SUMMARY_TOKENS / 4 {
-                stretch.text = aside(scope, &model, &instructions, &stretch.text, SUMMARY_TOKENS)
-                    .await?
-                    .trim()
-                    .trim_matches('"')
-                    .into();
+            let is_foreign =
+                given(&arguments, "language").is_some() && mentions::language(&stretch.text) != wanted_in;
+            if is_foreign || tokens::estimate(&stretch.text) > SUMMARY_TOKENS / 4 {
+                let summary = aside(scope, &model, &instructions, &stretch.text, SUMMARY_TOKENS).await?;
+                // With nothing left of the summary, the text's own start is at least true.
+                stretch.text = match figures::faithful(summary.trim().trim_matches('"'), &stretch.text) {
+                    summary if summary.is_empty() => opening(&stretch.text),
+                    summary => summary,
+                };
+            } else {
+                stretch.text = opening(&stretch.text);
             }
             done += 1;
         }
@@ -114,10 +121,7 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
         if parts.len() == 1 {
             format!("- {text}\n")
         } else {
-            format!(
-                "- ({}) {text}\n",
-                span(stretch).get(if language == "Chinese" { Language::Zh } else { Language::En })
-            )
+            format!("- ({}) {text}\n", span(stretch).get(wanted_in))
         }
     };
     let mut sources: Vec<_> =
@@ -134,6 +138,18 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
         notices: wording::notices(&file.shown, &opened),
         ..Output::new(text, counted(done, "part", "个部分"))
     })
+}
+
+/// The start of a text, with its heading set off.
+fn opening(text: &str) -> String {
+    let start = tokens::prefix(text.trim(), SUMMARY_TOKENS / 2);
+    let more = if start.len() < text.trim().len() { "…" } else { "" };
+    match start.trim_start_matches(['#', ' ']).split_once('\n') {
+        Some((heading, rest)) if heading.ends_with(char::is_alphanumeric) && heading.len() < 50 => {
+            format!("{heading}: {rest}{more}")
+        }
+        _ => format!("{start}{more}"),
+    }
 }
 
 /// The document in pieces of at most `largest` tokens.
