@@ -77,9 +77,9 @@ pub fn are_alike(one: &str, other: &str) -> bool {
         || (is_wordy && ending.is_some_and(|end| ["s", "es", "ly", "ed", "ing"].contains(&end)))
         || (is_wordy
             && short.len() >= 6
-            && long.len() - short.len() <= 1
+            && long.len() - short.len() <= 2
             && short.chars().next() == long.chars().next()
-            && strsim::osa_distance(short, long) == 1)
+            && [long, long.trim_end_matches('s')].iter().any(|long| strsim::osa_distance(short, long) == 1))
 }
 
 /// How much of a value a request names.

@@ -2,26 +2,23 @@
 
 use serde_json::json;
 
-use super::asking::result;
+use super::asking::{any_of, result};
 use super::{Finding, Guide, Step};
-use crate::mentions::figures;
+use crate::mentions::{figures, pattern};
+use std::sync::LazyLock;
+
 use deskhand_protocol::text;
+use regex::Regex;
 
 impl Guide<'_> {
-    /// `facts` is text that has some of the figures. Then no other figure may be brought in.
+    /// `facts` is text that has some of the figures. Then at least one of those must be used.
     pub(super) async fn calculate(&mut self, request: &str, facts: &str) -> Step<Option<Finding>> {
-        const TERM: &str = r"\(*[0-9]+(\.[0-9]+)?%?\)*";
+        let term = format!(r"\(*{}%?\)*", operands(&format!("{request}\n{facts}")));
         let text = if facts.is_empty() { String::new() } else { format!("Text:\n{facts}\n") };
         let expression = self
-            .matching(format!("{text}Arithmetic: {request}"), &format!("{TERM}( ?[-+*/^] ?{TERM})+"))
+            .matching(format!("{text}Arithmetic: {request}"), &format!("{term}( ?[-+*/^] ?{term})+"))
             .await?;
-        let cents = figures::of(facts)
-            .into_iter()
-            .filter_map(|figure| Some(format!(" {}", figure.parse::<f64>().ok()? / 100.0)));
-        let given = format!("{facts} {request} 100 {}", cents.collect::<String>());
-        let is_grounded = figures::unsourced(&expression, &given).is_empty()
-            && !figures::unsourced(&expression, request).is_empty();
-        if !facts.is_empty() && !is_grounded {
+        if !facts.is_empty() && figures::unsourced(&expression, request).is_empty() {
             return Ok(None);
         }
         let (shown, figure) = self.evaluate(&expression).await?;
@@ -41,4 +38,32 @@ impl Guide<'_> {
         let figure = shown.split(' ').next().and_then(|digits| digits.parse().ok());
         Ok((shown, figure))
     }
+}
+
+/// A regular expression for the figures that the text has or implies. Left free, the model may copy
+/// those of its example.
+fn operands(text: &str) -> String {
+    static SPELT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"teen|[nrfxe]ty|hundred|thousand|million|[0-9] ?[km](?-u:\b)|[十百千万亿折成半]|half|dozen|quarter",
+        )
+    });
+    const USUAL: [u16; 10] = [1, 2, 7, 12, 24, 52, 60, 100, 365, 1000];
+    if SPELT.is_match(text) {
+        return r"[0-9]+(\.[0-9]+)?".into();
+    }
+    let mut operands: Vec<String> = USUAL.map(|usual| usual.to_string()).into();
+    operands
+        .extend((3..=11).map(|small| small.to_string()).filter(|small| figures::are_all_given(small, text)));
+    for figure in figures::of(text) {
+        let value = figure.parse::<f64>().unwrap_or_default();
+        let shares = [value, 100.0 + value, 100.0 - value]
+            .into_iter()
+            .filter(|percent| value < 100.0 && *percent > 0.0);
+        operands.extend(shares.map(|percent| ((percent * 1e6).round() / 1e8).to_string()).chain([figure]));
+    }
+    // A trailing zero, as in 0.20, is the same figure.
+    let (decimal, whole): (Vec<String>, Vec<String>) =
+        operands.into_iter().partition(|operand| operand.contains('.'));
+    format!("({}|{}0?)", any_of(whole), any_of(decimal.into_iter().chain(["0.5".into()])))
 }

@@ -17,7 +17,7 @@ use crate::tools::Toolbox;
 use crate::{Result, disk, tokens};
 
 /// A larger folder is mostly indexed already, and an answer should not wait for the rest.
-const PATIENCE: Duration = Duration::from_secs(8);
+pub const PATIENCE: Duration = Duration::from_secs(8);
 /// In a larger folder, the latest are listed, and others when a request points to them.
 const STANDING_FILES: usize = 24;
 const STANDING_BYTES: u64 = 20 << 20;
@@ -126,7 +126,12 @@ impl Catalog {
             .filter(|term| term.parse::<u16>().is_err() && !is_document_name(&format!(".{term}")))
             .take(40)
         {
-            let paths = search::files_with(core, reach, term, COMMON + 1).await?;
+            let mut paths = search::files_with(core, reach, term, COMMON + 1).await?;
+            // A misspelt word is in no file, but may be near to the name of one.
+            if paths.is_empty() {
+                let near = self.choices().filter(|item| words::has(&item.id, term));
+                paths.extend(near.map(|item| item.file.real.display().to_string()));
+            }
             let rarity = if words::is_spaceless(term) { 0.6 } else { 1.0 } / (paths.len() as f64).sqrt();
             for path in paths.iter().filter(|_| paths.len() <= COMMON) {
                 let file = reach.place(path.into());

@@ -172,14 +172,17 @@ impl Guide<'_> {
             return Ok(None);
         }
         let sources = format!("{text}\n{}", request.text);
-        match figures::are_all_given(&answer, &sources) {
+        let is_a_sum = !figures::of(&request.rest).is_empty()
+            && answer.contains(['*', '×'])
+            && figures::of(&answer).len() > 1;
+        match figures::are_all_given(&answer, &sources) && !is_a_sum {
             true => Ok(Some(Finding {
                 whole: None,
                 essentials: figures::of(&answer),
                 text: figures::faithful(&answer, &sources),
                 figure: None,
             })),
-            // It has done a sum in its head.
+            // It has done a sum in its head, or left one undone.
             false if !figures::of(&request.rest).is_empty() => self.calculate(&request.text, &text).await,
             false => Ok(None),
         }

@@ -32,8 +32,18 @@ impl Guide<'_> {
         let lines = bearing_on(&whole, &request.text);
 
         let line = json!({"type": "string"});
+        let terms = words::telling(&request.text);
+        let mut olds: Vec<&str> =
+            lines.iter().copied().filter(|line| !words::found_in(&terms, line).is_empty()).collect();
+        if olds.is_empty() {
+            olds.clone_from(&lines);
+        }
+        // Allowed several lines, the model writes the whole file again in place of one.
+        let is_plain = !olds.iter().any(|old| old.contains(['"', '\\'])) && !request.text.contains('\\');
+        let one_line =
+            if is_plain { json!({"type": "string", "pattern": r"^[^\x22\\\x0A]*$"}) } else { line.clone() };
         let mut ways = vec![json!({"type": "object", "properties": {"add": line}, "required": ["add"]})];
-        ways.extend((!lines.is_empty()).then(|| json!({"type": "object", "properties": {"old": {"enum": lines}, "new": line}, "required": ["old", "new"]})));
+        ways.extend((!lines.is_empty()).then(|| json!({"type": "object", "properties": {"old": {"enum": olds}, "new": one_line}, "required": ["old", "new"]})));
         let facts = facts(request, findings);
         let task = format!("{facts}Lines:\n{}\nEdit: {}", lines.join("\n"), request.text);
         let change = self.json(task, json!({"anyOf": ways}), 400).await?;
@@ -48,7 +58,6 @@ impl Guide<'_> {
             return Err(hand_over());
         }
         // A line that has nothing to do with the request is only where the model meant to add.
-        let terms = words::telling(&request.text);
         let old = old.filter(|old| {
             !new.contains(&format!("{old}\n"))
                 && (!words::found_in(&terms, old).is_empty()

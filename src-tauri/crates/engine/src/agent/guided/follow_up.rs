@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use deskhand_protocol::{Chat, Message, Role};
 use regex::Regex;
 
-use super::catalog::{Catalog, Item, LIKELY, Weights};
+use super::catalog::{Catalog, Item, LIKELY, PATIENCE, Weights};
 use super::table::carried;
 use super::{Guide, Step};
 use crate::mentions::{figures, files, pattern, words};
 use crate::reach::{Place, Reach};
-use crate::tokens;
+use crate::{search, tokens};
 
 /// A longer message brings its own text to work on, and does not lean on the chat.
 const SHORT_TOKENS: usize = 100;
@@ -68,6 +68,9 @@ impl Guide<'_> {
             .cloned()
             .collect();
         catalog.files.extend(new);
+        if !in_chat.is_empty() {
+            self.run.asking().unless_stopped(search::catch_up(&core, &reach, PATIENCE, |_, _| {})).await?;
+        }
 
         let before = exchanges(chat, message);
         let own = files::of(&message.content, &catalog.files);

@@ -66,6 +66,7 @@ pub fn weigh<'a>(route: &mut Route<'a>, choices: &[&'a Item], request: &Request,
     let is_pointed_to = best.weight(weights) >= 2.0 * LIKELY;
     match (&route.want, &route.then, route.items.len()) {
         (Want::Facts, _, 1) => route.items = vec![best],
+        (Want::Summary, _, 1) if chosen[0].is_table() && best.is_table() => route.items = vec![best],
         // A second table that the request does not name is the model's habit of planning too much.
         (Want::Facts | Want::Summary, _, 2) if chosen.iter().all(|item| item.is_table()) => {
             let first = ranked
@@ -83,6 +84,7 @@ pub fn weigh<'a>(route: &mut Route<'a>, choices: &[&'a Item], request: &Request,
         {
             (route.want, route.items) = (Want::Facts, vec![best])
         }
+        (Want::Facts, _, 2) if chosen[1].weight(weights) < LIKELY => route.items.truncate(1),
         (Want::Talk, Then::Answer, _) if is_pointed_to => {
             (route.want, route.items) = (Want::FactsOrTalk, vec![best])
         }
@@ -120,7 +122,9 @@ pub fn also_named<'a>(
     request: &Request,
 ) -> impl Iterator<Item = &'a Item> {
     let mut terms = words::telling(&periods::without(&request.rest));
-    terms.retain(|term| table.is_table() && !words::has(&table.line(), term));
+    let cells = table.shapes().iter().flat_map(|shape| &shape.columns).flat_map(|column| &column.examples);
+    let own = cells.fold(table.line(), |own, cell| own + " " + cell);
+    terms.retain(|term| table.is_table() && !words::has(&own, term));
     items.filter(move |item| item.is_table() && !words::found_in(&terms, &item.id).is_empty())
 }
 

@@ -61,7 +61,7 @@ pub async fn csv(core: &Core, call_id: i64) -> Result<String> {
     if answer.total > direct::MOST_ROWS {
         return Err(wording::fault("CSV", deskhand_documents::Error::TooManyCells));
     }
-    Ok(deskhand_documents::text::decode(&direct::csv(&answer)).into())
+    Ok(deskhand_documents::text::decode(&direct::csv(&answer)))
 }
 
 async fn again(core: &Core, call_id: i64, show: Show, offset: u64, limit: u64) -> Result<Answer> {

@@ -146,7 +146,7 @@ impl Guide<'_> {
         };
         // As in `signed = 'unsigned'`.
         let names_column =
-            value.to_lowercase().contains(&field.alias).then(|| value.len() == field.alias.len());
+            value.to_lowercase().contains(&field.alias).then_some(value.len() == field.alias.len());
         let meant = truth(value).or(names_column);
         if let Some(known) = field.values.iter().find(|known| meant.is_some() && truth(known) == meant) {
             return Ok(known.clone());

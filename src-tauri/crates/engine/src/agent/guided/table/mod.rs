@@ -42,7 +42,7 @@ impl Guide<'_> {
         left.sort_by_key(|item| item.rows());
         let mut findings = Vec::new();
         while let Some(item) = left.pop() {
-            let (core, sheet) = (self.run.core.clone(), self.sheet(item, request).await?);
+            let (core, sheet) = (self.run.core.clone(), self.sheet(catalog, item, request).await?);
             let view = View::open(&core, catalog, item, sheet, &request.rest, &left);
             let view = self.run.asking().unless_stopped(view).await?;
             left.retain(|other| view.join.as_ref().is_none_or(|join| join.item.id != other.id));
@@ -72,7 +72,7 @@ impl Guide<'_> {
     }
 
     /// Sheets for periods are one table. Of other like sheets, the request may mean only one.
-    async fn sheet(&self, item: &Item, request: &Request) -> Step<Option<String>> {
+    async fn sheet(&self, catalog: &Catalog, item: &Item, request: &Request) -> Step<Option<String>> {
         let names: Vec<&str> = item.shapes().iter().map(|shape| shape.name.as_str()).collect();
         let period = |text: &str| {
             periods::of(&format!("in {text}"), Date::ZERO, |_| 1)
@@ -102,6 +102,14 @@ impl Guide<'_> {
         }
         if !named.is_empty() {
             return Ok(Some(named.join(", ")));
+        }
+        // One person or thing is looked for wherever it is.
+        let all = View::open(&self.run.core, catalog, item, view::sheets(item), &request.rest, &[]).await?;
+        if named::values(&all, request)
+            .iter()
+            .any(|mention| all.field(&mention.column).is_some_and(|field| !field.repeats))
+        {
+            return Ok(all.sheet);
         }
         let options: Vec<&str> = ["all sheets"].into_iter().chain(names.iter().copied()).collect();
         Ok(match self.pick(&options, &request.text).await? {
