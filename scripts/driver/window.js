@@ -14,15 +14,24 @@ export const ENTER = '\uE007'
 const css = (names) => names.replace(/(^| )([a-z-]+)/g, '$1[data-test="$2"]')
 
 export class Window {
-  static async open(pc) {
+  static async open(pc, tries = 3) {
     pc.env.DISPLAY = pc.screen ??= `:${await pc.start(['Xvfb', '-displayfd', '1', '-screen', '0', '1280x800x24', '-nolisten', 'tcp']).firstLine()}`
     const port = await freePort()
     pc.start(['WebKitWebDriver', '--host=127.0.0.1', `--port=${port}`], { TAURI_WEBVIEW_AUTOMATION: 'true' })
     const window = new Window(pc, `http://127.0.0.1:${port}`)
     await until('the driver answers', () => window.command('GET', '/status'))
     const browser = { binary: process.env.DESKHAND_TEST_APP ?? built('deskhand-desktop'), args: [] }
-    const { sessionId } = await window.command('POST', '/session', { capabilities: { alwaysMatch: { 'webkitgtk:browserOptions': browser } } })
-    window.base += `/session/${sessionId}`
+    const capabilities = { alwaysMatch: { 'webkitgtk:browserOptions': browser } }
+    const others = pc.processes(/deskhand-desktop $/)
+    try {
+      window.base += `/session/${(await window.command('POST', '/session', { capabilities }, 20)).sessionId}`
+    } catch (error) {
+      // Now and then the driver starts the app and never gets its session.
+      if (tries === 1 || others.length > 0) throw error
+      console.error(`Opening the window again, after ${error.message}`)
+      await window.kill()
+      return Window.open(pc, tries - 1)
+    }
     return window
   }
 
@@ -30,8 +39,9 @@ export class Window {
     Object.assign(this, { pc, base })
   }
 
-  async command(method, route, body) {
-    const response = await fetch(this.base + route, { method, body: JSON.stringify(body), signal: AbortSignal.timeout(60_000) })
+  async command(method, route, body, seconds = 60) {
+    const sent = fetch(this.base + route, { method, body: JSON.stringify(body), signal: AbortSignal.timeout(seconds * 1000) })
+    const response = await sent.catch((error) => Promise.reject(new Error(`${route}: ${error.message}`)))
     const { value } = await response.json()
     if (!response.ok) throw new Error(`${route}: ${value.error} ${value.message}`)
     return value
