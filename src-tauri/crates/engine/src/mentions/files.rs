@@ -82,6 +82,12 @@ fn guess(text: &str) -> &str {
         let word = clause[..*gap].rsplit(' ').next().unwrap_or_default().to_lowercase();
         words::is_empty(&word) || LEADS.contains(&&*word) || word.ends_with(':')
     };
+    // After "as", the words of a name may be any.
+    if let Some((_, name)) =
+        clause.rsplit_once(" as ").filter(|(_, name)| name.split(' ').count() <= 3 && !name.starts_with("a "))
+    {
+        return name.trim_matches(['\'', ' ']);
+    }
     let lead = clause.rmatch_indices(' ').take(LONGEST_NAME_WORDS).find(is_lead);
     lead.map_or(last_word, |(gap, _)| &clause[gap..]).trim_matches(['\'', ' '])
 }
@@ -100,6 +106,7 @@ mod tests {
     fn a_new_name_starts_where_the_words_before_it_end() {
         for (request, name) in [
             ("put it in Vans/june fuel.md thanks", "Vans/june fuel.md"),
+            ("save it as for Jo.txt", "for Jo.txt"),
             ("Translate memo.docx please", "memo.docx"),
             ("call it \"on the road.txt\".", "on the road.txt"),
             ("算好以后保存到油费.xlsx里", "油费.xlsx"),

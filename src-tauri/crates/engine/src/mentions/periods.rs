@@ -27,12 +27,15 @@ static PERIOD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&source.replace(r"\b", r"(?-u:\b)"))
 });
 static UP_TO: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^ ?(?:to|until|till|through|[-–~到至]) ?(?:the )?(?:end of )?$"));
+    LazyLock::new(|| pattern(r"^ ?(?:to|until|till|til|through|thru|[-–~到至]) ?(?:the )?(?:end of )?$"));
 static LEAD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?:(?<before>before)|(?<after>after)|(?<since>since)|(?<until>until|up to|by the end of|截[至止]到?)|(?<between>between)) ?(?:the )?$",
     )
 });
+/// Two months that are run together, as in 三四月份.
+static NEIGHBOURS: LazyLock<Regex> =
+    LazyLock::new(|| pattern("(?<one>[一二三四五六七八])、?(?<other>[二三四五六七八九])(?:两个)?月"));
 /// What follows the verb, and not the month.
 static AFTER_MAY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^ (?:i|we|you|he|she|they|be|have|not|need|claim|take)(?-u:\b)"));
@@ -45,6 +48,7 @@ pub struct Period {
 
 /// `year_of` gives the year for a month that is written without one.
 pub fn of(text: &str, today: Date, year_of: impl Fn(Option<i8>) -> i16) -> Vec<Period> {
+    let text = &*NEIGHBOURS.replace_all(text, "${one}到${other}月");
     let found: Vec<Captures> = PERIOD.captures_iter(text).collect();
     let stated = found.iter().find_map(stated_year);
     let (mut periods, mut done, mut is_between) = (Vec::<Period>::new(), 0, false);
@@ -208,6 +212,8 @@ mod tests {
             ("本周", "2031-03-10..2031-03-16"),
             ("上季度", "2030-10-01..2030-12-31"),
             ("2029年第二季度的油费", "2029-04-01..2029-06-30"),
+            ("三四两个月", "2030-03-01..2030-04-30"),
+            ("oct thru dec", "2030-10-01..2030-12-31"),
             ("4到6月", "2030-04-01..2030-06-30"),
             ("十一月二十号以后", "2030-11-21.."),
             ("看看Q1的", "2030-01-01..2030-03-31"),

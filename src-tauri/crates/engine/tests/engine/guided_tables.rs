@@ -120,3 +120,15 @@ async fn a_table_that_the_plan_leaves_out_is_still_queried() {
     let (_, answer) = desk.choosing(None, "sum up the memo and get the miles for Derby", &choices).await;
     assert_eq!(answer, "- Tyres: Check them weekly.\n\nTotal Miles: 60 (Depot = Derby)");
 }
+
+#[tokio::test]
+async fn yes_and_no_are_matched_without_the_model_however_they_are_spelt() {
+    let mut desk = guided().await;
+    put(desk.work("vans.csv"), "Van,Washed,Fuel\nA,Done,1\nB,Not so far,2\nC,Not so far,4\n");
+    let choices = ["ask(vans)", "SELECT SUM(fuel) FROM t WHERE washed = 'no'"];
+    assert_eq!(
+        desk.choosing(None, "fuel of dirty vans", &choices).await.1,
+        "Total Fuel: 6 (Washed = Not so far)"
+    );
+    assert_eq!(desk.choosing(None, "fuel, dirty or not", &choices).await.1, "Total Fuel: 7");
+}

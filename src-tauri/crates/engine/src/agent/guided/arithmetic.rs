@@ -10,16 +10,29 @@ use std::sync::LazyLock;
 use deskhand_protocol::text;
 use regex::Regex;
 
+/// Figures that a sum may need though nobody gave them. It does not start with one.
+const USUAL: [u16; 10] = [1, 2, 7, 12, 24, 52, 60, 100, 365, 1000];
+
 impl Guide<'_> {
     /// `facts` is text that has some of the figures. Then at least one of those must be used.
     pub(super) async fn calculate(&mut self, request: &str, facts: &str) -> Step<Option<Finding>> {
-        let term = format!(r"\(*{}%?\)*", operands(&format!("{request}\n{facts}")));
+        let given = format!("{request}\n{facts}");
+        let [first, term] =
+            [&[1, 100][..], &USUAL].map(|usual| format!(r"\(*{}%?\)*", operands(&given, usual)));
         let text = if facts.is_empty() { String::new() } else { format!("Text:\n{facts}\n") };
         let expression = self
-            .matching(format!("{text}Arithmetic: {request}"), &format!("{term}( ?[-+*/^] ?{term})+"))
+            .matching(format!("{text}Arithmetic: {request}"), &format!("{first}( ?[-+*/^] ?{term})+"))
             .await?;
         if !facts.is_empty() && figures::unsourced(&expression, request).is_empty() {
             return Ok(None);
+        }
+        // A sum that leaves out most of the request's figures is some other sum.
+        let (asked, used) = (figures::of(request), figures::of(&expression));
+        if facts.is_empty()
+            && asked.len() >= 3
+            && asked.iter().filter(|figure| used.contains(figure)).count() < 2
+        {
+            return Err(super::End::Free(Some("calculate".into())));
         }
         let (shown, figure) = self.evaluate(&expression).await?;
         let text = format!("{} = {shown}", expression.replace('*', "×"));
@@ -42,19 +55,18 @@ impl Guide<'_> {
 
 /// A regular expression for the figures that the text has or implies. Left free, the model may copy
 /// those of its example.
-fn operands(text: &str) -> String {
+fn operands(text: &str, usual: &[u16]) -> String {
     static SPELT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"teen|[nrfxe]ty|hundred|thousand|million|[0-9] ?[km](?-u:\b)|[十百千万亿折成半]|half|dozen|quarter",
         )
     });
-    const USUAL: [u16; 10] = [1, 2, 7, 12, 24, 52, 60, 100, 365, 1000];
     if SPELT.is_match(text) {
         return r"[0-9]+(\.[0-9]+)?".into();
     }
-    let mut operands: Vec<String> = USUAL.map(|usual| usual.to_string()).into();
+    let mut operands: Vec<String> = usual.iter().map(u16::to_string).collect();
     operands
-        .extend((3..=11).map(|small| small.to_string()).filter(|small| figures::are_all_given(small, text)));
+        .extend((2..=12).map(|small| small.to_string()).filter(|small| figures::are_all_given(small, text)));
     for figure in figures::of(text) {
         let value = figure.parse::<f64>().unwrap_or_default();
         let shares = [value, 100.0 + value, 100.0 - value]

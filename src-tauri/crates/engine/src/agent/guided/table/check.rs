@@ -1,19 +1,25 @@
 //! Holds the model's query against the request: every value that was named is used, and every value
 //! that is used is one that the table has.
 
+use std::sync::LazyLock;
+
 use deskhand_protocol::text;
+use regex::Regex;
 
 use super::named::Mention;
 use super::select::{Select, Test};
 use super::view::{Field, View};
 use crate::agent::guided::follow_up::Request;
 use crate::agent::guided::{Guide, Step};
-use crate::mentions::{periods, words};
+use crate::mentions::{pattern, periods, words};
 use crate::model::odds::{self, Token};
 
 /// A filter that the request does not spell out stays only if the model was this sure of writing it.
 /// Asked outright whether one is meant, a small model answers no better than chance.
 const SURE: f64 = 0.3;
+
+/// The request says that a state makes no difference.
+static EITHER_WAY: LazyLock<Regex> = LazyLock::new(|| pattern("or not|regardless|whether|不管|无论|不论"));
 
 impl Guide<'_> {
     pub(super) async fn ground(
@@ -31,13 +37,17 @@ impl Guide<'_> {
                 continue;
             }
             if field.is_text() {
-                let may_infer = sureness(&test, odds) >= SURE;
+                let may_infer = sureness(&test, odds) >= SURE && !EITHER_WAY.is_match(&request.rest);
                 test.values = self.grounded(&test, field, view, mentions, request, may_infer).await?;
             }
             // Zero is the one figure that the request need not have, and mostly the model's habit.
             let is_idle = !field.is_text()
                 && test.values == ["0"]
-                && (!["=", "<"].contains(&&*test.operator) || sureness(&test, odds) < SURE);
+                && (!["=", "<"].contains(&&*test.operator)
+                    || !words::found_in(&words::telling(&request.rest), &field.column.name)
+                        .into_iter()
+                        .any(|term| periods::without(term) == *term)
+                    || sureness(&test, odds) < SURE);
             if !test.values.is_empty() && !is_idle {
                 add(&mut tests, test);
             }
@@ -100,7 +110,8 @@ impl Guide<'_> {
                 || mentions.iter().any(|mention| {
                     mention.column == field.alias || !words::found_in(&terms, &mention.words).is_empty()
                 })
-                || periods::without(value) != *value;
+                || periods::without(value) != *value
+                || (is_in(&request.rest) && !is_in(&periods::without(&request.rest)));
             let is_translated =
                 field.values.iter().take(12).all(|known| known.is_ascii() != value.is_ascii());
             match field.values.iter().find(|known| fits(known)) {
@@ -138,8 +149,9 @@ impl Guide<'_> {
     /// The model is not shown a column's values beforehand, since it would filter on one unasked.
     async fn nearest(&self, value: &str, field: &Field) -> Step<String> {
         let truth = |word: &str| {
-            let is_among = |list: &str| list.split(' ').any(|one| one.eq_ignore_ascii_case(word));
-            [("y yes true 1 是", true), ("n no false 0 否", false)]
+            let first = words::of(word).into_iter().next().unwrap_or_default();
+            let is_among = |list: &str| list.split(' ').any(|one| one == first);
+            [("y yes true 1 是 已", true), ("n no not false 0 否 未", false)]
                 .into_iter()
                 .find(|(list, _)| is_among(list))
                 .map(|(_, truth)| truth)
@@ -148,7 +160,9 @@ impl Guide<'_> {
         let names_column =
             value.to_lowercase().contains(&field.alias).then_some(value.len() == field.alias.len());
         let meant = truth(value).or(names_column);
-        if let Some(known) = field.values.iter().find(|known| meant.is_some() && truth(known) == meant) {
+        let alike: Vec<&String> =
+            field.values.iter().filter(|known| meant.is_some() && truth(known) == meant).collect();
+        if let [known] = alike[..] {
             return Ok(known.clone());
         }
         let listed: Vec<String> = field.values.iter().map(|value| field.explained(value)).collect();

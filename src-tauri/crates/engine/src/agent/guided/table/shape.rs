@@ -13,8 +13,7 @@ use crate::agent::guided::follow_up::Request;
 use crate::mentions::{pattern, words};
 
 /// In a table with such a column, a row need not be one thing.
-static QUANTITY: LazyLock<Regex> =
-    LazyLock::new(|| pattern("qty|quantity|units|pieces|pcs|数量|[件人个台套]数"));
+static QUANTITY: LazyLock<Regex> = LazyLock::new(|| pattern("qty|quantity|units|pieces|pcs|数量|数$"));
 static ADDED_UP: LazyLock<Regex> =
     LazyLock::new(|| pattern("total|altogether|overall|in all|across|combined|合计|总|加起来|[一共]共|累计"));
 static SINGLE: LazyLock<Regex> = LazyLock::new(|| pattern("single|individual|单[笔次张]|[哪那]一?[笔次张]"));

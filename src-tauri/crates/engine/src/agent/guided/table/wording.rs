@@ -220,7 +220,7 @@ impl Guide<'_> {
     }
 
     fn scope(&self, view: &View<'_>, select: &Select, periods: &[Period]) -> String {
-        let sheet = view.sheet.iter().filter(|sheet| Some(*sheet) != super::view::sheets(view.item).as_ref());
+        let sheet = view.sheet.iter().filter(|_| view.item.shapes().len() > 1);
         let tests =
             select.tests.iter().filter(|test| Some(&test.column) != select.group.as_ref()).map(|test| {
                 let column = view.field(&test.column).map_or(&test.column, |field| &field.column.name);
