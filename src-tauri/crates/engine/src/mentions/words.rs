@@ -66,7 +66,12 @@ pub fn is_spaceless(word: &str) -> bool {
 }
 
 pub fn is_empty(word: &str) -> bool {
-    EMPTY.split(' ').any(|empty| empty == word)
+    is_among(EMPTY, word)
+}
+
+/// The words of `list` are parted by spaces.
+pub fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|one| one == word)
 }
 
 pub fn are_alike(one: &str, other: &str) -> bool {

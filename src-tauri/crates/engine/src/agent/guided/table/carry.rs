@@ -38,7 +38,7 @@ fn only_narrows(view: &View, message: &str) -> bool {
     let undated = periods::without(message);
     let (named, said) = (mentions(view, &undated), words::of(&undated));
     let is_accounted_for = |(place, word): (usize, &String)| {
-        let is_filler = FILLERS.split_whitespace().any(|filler| filler == word) || words::is_empty(word);
+        let is_filler = words::is_among(FILLERS, word) || words::is_empty(word);
         let is_column = named.iter().any(|mention| words::of(&mention.column).contains(word));
         (is_filler && !["not", "no", "who", "which", "when", "where", "many"].contains(&word.as_str()))
             || is_column

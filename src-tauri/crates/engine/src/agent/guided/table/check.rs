@@ -150,10 +150,9 @@ impl Guide<'_> {
     async fn nearest(&self, value: &str, field: &Field) -> Step<String> {
         let truth = |word: &str| {
             let first = words::of(word).into_iter().next().unwrap_or_default();
-            let is_among = |list: &str| list.split(' ').any(|one| one == first);
             [("y yes true 1 是 已", true), ("n no not false 0 否 未", false)]
                 .into_iter()
-                .find(|(list, _)| is_among(list))
+                .find(|(list, _)| words::is_among(list, &first))
                 .map(|(_, truth)| truth)
         };
         // As in `signed = 'unsigned'`.

@@ -103,9 +103,8 @@ pub fn mentions(view: &View, request: &str) -> Vec<Mention> {
 fn is_negated(before: &[String]) -> bool {
     const NEGATIONS: &str = "not t 不 never except excluding exclude without non havent havnt hasnt isnt arent wasnt werent didnt 未 没 非 除";
     const BETWEEN: &str = "yet been be for the in from 有 了 被 是 含 包 括 算";
-    let is_among = |list: &str, word: &String| list.split(' ').any(|one| one == word);
-    let mut words = before.iter().rev().skip_while(|word| is_among(BETWEEN, word));
-    words.next().is_some_and(|word| is_among(NEGATIONS, word))
+    let mut earlier = before.iter().rev().skip_while(|word| words::is_among(BETWEEN, word));
+    earlier.next().is_some_and(|word| words::is_among(NEGATIONS, word))
 }
 
 /// The column of dates that the request is about, and its periods. A month without a year is the
