@@ -9,7 +9,7 @@ use crate::engine::Core;
 use crate::mentions::{pattern, periods, words};
 
 /// With any other word, a follow-up may be asking for something else.
-const FILLERS: &str = "actually again also instead meant mean now ok okay oops pls same sorry thanks then thing too \
+const FILLERS: &str = "actually again also instead meant mean now ok okay oops pls same sorry thanks then too \
     那 么 呢 啊 吧 的 是 多 少 只 看 算 要 换 改 成 再 还 有 不 对 我 说 错 了 份 抱 歉 好 意 思";
 
 /// `asked` are the user's messages, ending with the follow-up. The last answer came from `item`.
