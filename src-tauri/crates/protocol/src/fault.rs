@@ -154,8 +154,8 @@ faults! {
         "The model kept repeating one call of {tool}, so it was stopped and the call was not made again. Check what was done, then ask for the rest."
         "模型反复发出同一个 {tool} 调用，已被停止，该调用没有再次执行。请查看已完成的部分，再提出其余要求。"
     HistoryLeftOut history_left_out(count)
-        "This chat is long, so the model did not see its first {count} exchange(s). Repeat anything from them that matters."
-        "对话较长，模型没有看到最早的 {count} 轮内容。如有重要信息，请再说一遍。"
+        "This chat is long, so the model saw only a short account of its first {count} exchange(s). Repeat anything from them that matters."
+        "对话较长，最早的 {count} 轮内容已压缩，模型只看到了概要。如有重要信息，请再说一遍。"
     ResultCut result_cut(tool)
         "The result of {tool} was too long, so the model saw only its start. Ask for a smaller part to see the rest."
         "{tool} 的结果太长，模型只看到了开头部分。如需其余内容，请缩小范围再问。"

@@ -2,13 +2,14 @@
 //! never cut.
 //!
 //! The server reuses its work on the start of the last prompt, so that start is kept the same for as
-//! long as possible: old exchanges leave in bulk, not one with each turn.
+//! long as possible: old exchanges are compacted in bulk, not one with each turn.
 
 use std::collections::{HashMap, HashSet};
 
 use deskhand_protocol::{Chat, Fault, Message, Note, Role, ToolCall};
 use serde_json::Value;
 
+use super::digest::digest;
 use crate::model::{Call, ChatModel, Entry, Prompt, ToolSpec};
 use crate::{Result, calls, tokens};
 
@@ -26,12 +27,18 @@ const RESULT_TOKENS: std::ops::RangeInclusive<usize> = 200..=4000;
 /// A small model runs on a CPU, and chooses worse the more tools it is shown.
 const SMALL_MODEL_TOOL_TOKENS: usize = 2000;
 
+/// What stands for the exchanges that are left out takes at most this, or a tenth of the prompt.
+const DIGEST_TOKENS: usize = 400;
+/// Between two direct replies the guide asks other things, so the server reads the chat anew each time.
+const TALK_TOKENS: usize = 1600;
+const TALK_REPLY_TOKENS: usize = 2048;
+
 #[derive(Clone)]
 pub struct Context {
     pub model: ChatModel,
     /// Tools, calls and results are put to the model as text.
     spells: bool,
-    /// The instructions and the tools.
+    /// The instructions, the tools, and any entries that go before the chat.
     fixed: Prompt,
     /// One for each turn. The last is the current one.
     exchanges: Vec<Vec<Entry>>,
@@ -52,7 +59,10 @@ impl Context {
         ]
         .concat();
         system.extend(notes.iter().flat_map(|note| ["\n- ", &note.text]));
-        let exchanges = chat.map_or_else(|| vec![vec![Entry::User(String::new())]], exchanges);
+        let exchanges = chat.map_or_else(
+            || vec![vec![Entry::User(String::new())]],
+            |chat| exchanges(chat.messages, chat.calls),
+        );
         Self::assemble(!model.uses_tools, model, system, &tools, exchanges)
     }
 
@@ -122,6 +132,22 @@ impl Context {
         Self { fixed: prompt, exchanges, longest_reply, ..Self::new(model, Vec::new(), &[], None) }
     }
 
+    /// For a direct reply after the guide's opening. The calls that were made are left out.
+    pub fn talk(model: ChatModel, opening: Prompt, mut messages: Vec<Message>) -> Self {
+        messages.dedup_by(|next, last| {
+            let is_same_answer = next.role == Role::Assistant && last.role == Role::Assistant;
+            if is_same_answer && !next.content.is_empty() {
+                std::mem::swap(next, last);
+            }
+            is_same_answer
+        });
+        messages.iter_mut().for_each(|message| message.briefing.clear());
+        let exchanges = exchanges(messages, Vec::new());
+        let left_out = steady_start(&exchanges[..exchanges.len() - 1], TALK_TOKENS);
+        let longest_reply = TALK_REPLY_TOKENS;
+        Self { fixed: opening, exchanges, left_out, longest_reply, ..Self::new(model, Vec::new(), &[], None) }
+    }
+
     pub fn add_step(&mut self, message: Message, calls: Vec<ToolCall>) {
         let current = self.exchanges.len() - 1;
         self.exchanges[current].extend(entries(message, calls));
@@ -129,7 +155,11 @@ impl Context {
 
     pub fn prompt(&mut self) -> Result<Prompt> {
         self.fit();
-        let prompt = self.with(self.exchanges[self.left_out..].concat());
+        let (digest, mut entries) = (self.digest(), self.exchanges[self.left_out..].concat());
+        if let Some(Entry::User(first)) = entries.first_mut().filter(|_| !digest.is_empty()) {
+            *first = format!("{digest}\n\n{first}");
+        }
+        let prompt = self.with(entries);
         // The count may be twice too high, so near the limit a server that refuses cleanly is asked.
         let limit = if self.model.truncates { self.budget } else { self.model.context * 2 };
         match prompt.tokens() > limit {
@@ -176,7 +206,8 @@ impl Context {
     }
 
     fn with(&self, entries: Vec<Entry>) -> Prompt {
-        let prompt = Prompt { entries, ..self.fixed.clone() };
+        let mut prompt = self.fixed.clone();
+        prompt.entries.extend(entries);
         if self.spells { calls::spell_out(prompt) } else { prompt }
     }
 
@@ -184,9 +215,16 @@ impl Context {
         self.with(Vec::new()).tokens()
     }
 
+    /// It gives way to the current exchange.
+    fn digest(&self) -> String {
+        let needed = self.fixed_tokens() + self.exchanges.last().map_or(0, |current| size(current));
+        let room = DIGEST_TOKENS.min(self.budget / 10).min(self.budget.saturating_sub(needed + 2));
+        digest(&self.exchanges[..self.left_out], room)
+    }
+
     fn tokens(&self) -> usize {
-        self.fixed_tokens()
-            + self.exchanges[self.left_out..].iter().map(|exchange| size(exchange)).sum::<usize>()
+        let kept = self.exchanges[self.left_out..].iter().map(|exchange| size(exchange));
+        self.fixed_tokens() + tokens::estimate(&self.digest()) + kept.sum::<usize>()
     }
 
     /// A follow-up leans on the exchange before it, so results are shortened before that one goes.
@@ -243,11 +281,11 @@ fn size(exchange: &[Entry]) -> usize {
     exchange.iter().map(Entry::tokens).sum()
 }
 
-fn exchanges(chat: Chat) -> Vec<Vec<Entry>> {
+fn exchanges(messages: Vec<Message>, made: Vec<ToolCall>) -> Vec<Vec<Entry>> {
     let mut calls: HashMap<Option<i64>, Vec<ToolCall>> = HashMap::new();
-    chat.calls.into_iter().for_each(|call| calls.entry(call.message_id).or_default().push(call));
+    made.into_iter().for_each(|call| calls.entry(call.message_id).or_default().push(call));
     let mut exchanges: Vec<Vec<Entry>> = Vec::new();
-    for message in chat.messages {
+    for message in messages {
         match (message.role, exchanges.last_mut()) {
             (Role::Assistant, Some(exchange)) => {
                 let calls = calls.remove(&Some(message.id)).unwrap_or_default();

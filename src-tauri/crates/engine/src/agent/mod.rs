@@ -3,6 +3,7 @@
 mod briefing;
 mod caller;
 mod context;
+mod digest;
 mod free;
 mod guided;
 mod help;

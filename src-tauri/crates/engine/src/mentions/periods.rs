@@ -106,6 +106,17 @@ pub fn without(text: &str) -> String {
     PERIOD.replace_all(text, "").into()
 }
 
+/// As [`without`], and without the words that lead up to a period or join two.
+pub fn without_phrases(text: &str) -> String {
+    static PHRASE: LazyLock<Regex> = LazyLock::new(|| {
+        let lead = "in|for|from|during|over|between|since|until|before|after|of|dated";
+        let link = "to|until|till|through|thru|and|or|[-–~到至和、]";
+        pattern(&format!(r"(?:(?-u:\b)(?:{lead}) (?:the )?|[在从])?\x00(?: ?(?:{link})? ?\x00)*"))
+    });
+    let text = NEIGHBOURS.replace_all(text, "\0");
+    PHRASE.replace_all(&PERIOD.replace_all(&text, "\0"), "").replace("  ", " ")
+}
+
 fn stated_year(found: &Captures) -> Option<i16> {
     found.name("year_before").or(found.name("year_after"))?.as_str().parse().ok()
 }
@@ -222,6 +233,12 @@ mod tests {
         ] {
             assert_eq!(read(text), periods, "{text}");
         }
+    }
+
+    #[test]
+    fn a_period_goes_with_the_words_around_it() {
+        assert_eq!(without_phrases("fuel from 3 May to June 9 by van"), "fuel by van");
+        assert_eq!(without_phrases("在三四两个月加了多少油"), "加了多少油");
     }
 
     proptest! {

@@ -106,6 +106,23 @@ impl Named {
 /// `request` is the request's words.
 pub fn names(request: &[String], value: &str) -> Option<Named> {
     let value = of(value);
+    by_words(request, &value).or_else(|| by_surname(request, &value))
+}
+
+/// Chinese colleagues go by their surname, with a familiar word before it or a title after.
+fn by_surname(request: &[String], name: &[String]) -> Option<Named> {
+    const SURNAMES: &str = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔向常汤高";
+    let surname = name
+        .first()
+        .filter(|first| (2..=3).contains(&name.len()) && is_spaceless(first) && SURNAMES.contains(*first))?;
+    let at = request.windows(2).position(|pair| {
+        (pair[1] == *surname && is_among("小 老 阿", &pair[0]))
+            || (pair[0] == *surname && is_among("姐 哥 总 工 经 师 老 主", &pair[1]))
+    })?;
+    Some(Named::Part(at..at + 2))
+}
+
+fn by_words(request: &[String], value: &[String]) -> Option<Named> {
     let run = |at: usize, from: usize| {
         let pairs = request[at..].iter().zip(&value[from..]);
         at..at + pairs.take_while(|(one, other)| are_alike(one, other)).count()
@@ -141,6 +158,8 @@ mod tests {
         assert_eq!(named("Imogen's van", "Imogen Thorne"), Some(Named::Part(0..1)));
         assert_eq!(named("paid to kingfihser ltd", "Kingfisher Ltd"), Some(Named::Whole(2..4)));
         assert_eq!(named("后勤花了多少", "后勤部"), Some(Named::Part(0..2)));
+        assert_eq!(named("老刘开哪辆车", "刘建国"), Some(Named::Part(0..2)));
+        assert_eq!(named("小车有几辆", "车队"), None);
         assert_eq!(named("is it in the van", "In"), None);
         assert_eq!(named("van KX-1204", "KX-1205").as_ref().map(Named::span), None);
     }

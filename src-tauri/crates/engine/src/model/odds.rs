@@ -27,6 +27,27 @@ pub fn read(list: &Value) -> Vec<Token> {
     list.as_array().into_iter().flatten().filter_map(token).collect()
 }
 
+/// The share of each option, where the reply is one of them as a JSON string. The one that was
+/// `chosen` has the largest, and all of it if the server gave no odds.
+pub fn of_options(tokens: &[Token], options: &[&str], chosen: usize) -> Vec<f64> {
+    let chance = |option: &&str| match tokens {
+        [] => 0.0,
+        _ => of_start(tokens, &format!("\"{option}")),
+    };
+    let mut chances: Vec<f64> = options.iter().map(chance).collect();
+    chances[chosen] = chances.iter().copied().fold(f64::MIN_POSITIVE, f64::max) * 1.01;
+    let total: f64 = chances.iter().sum();
+    chances.into_iter().map(|chance| chance / total).collect()
+}
+
+/// The option up to the end of the word that tells it from the others.
+pub fn telling_start<'a>(option: &'a str, options: &[&str]) -> &'a str {
+    let ends = option.char_indices().filter(|(_, sign)| !sign.is_ascii_alphanumeric());
+    let starts = ends.map(|(end, _)| &option[..end]).filter(|start| start.chars().count() > 1);
+    let is_own = |start: &&str| options.iter().all(|other| *other == option || !other.starts_with(*start));
+    starts.into_iter().find(is_own).unwrap_or(option)
+}
+
 /// The chance that the reply would start with `wanted`, as far as the tokens that were written show.
 /// Where it parts from them, all that could follow counts for it.
 pub fn of_start(tokens: &[Token], wanted: &str) -> f64 {

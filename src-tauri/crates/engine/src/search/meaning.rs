@@ -1,6 +1,6 @@
 //! Ranks passages by meaning, through an embedding model. It never starts a server for that.
 
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 
 use super::CATCH_UP_MEANING;
 use crate::Result;
@@ -59,6 +59,15 @@ pub async fn nearest(
         .collect();
     near.sort_by(|one, other| other.1.total_cmp(&one.1));
     Ok(near.into_iter().take(count).map(|(id, _)| id).collect())
+}
+
+/// How near each text is to the query, if there is an embedding model and it answers in time.
+pub async fn nearness(core: &Core, query: &str, texts: &[String]) -> Option<Vec<f32>> {
+    let Embedder { server, model } = Embedder::find(core).await.ok()??;
+    let all = [&[query.to_owned()], texts].concat();
+    let vectors = timeout(CATCH_UP_MEANING * 3, server.embed(&model, &all)).await.ok()?.ok()?;
+    let wanted = pack(&vectors[0]);
+    Some(vectors[1..].iter().map(|vector| similarity(&wanted, &pack(vector))).collect())
 }
 
 /// A byte for each dimension ranks as well as four.

@@ -14,6 +14,7 @@ use std::time::Duration;
 
 pub use background::keep_current;
 pub use indexer::Index;
+pub use meaning::nearness;
 pub use outline::{Outline, outline};
 use tokio::time::{Instant, timeout_at};
 

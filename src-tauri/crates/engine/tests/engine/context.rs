@@ -29,7 +29,9 @@ async fn a_request_that_cannot_fit_is_refused_whole_and_spoils_no_later_turn() {
     assert_eq!((code(&turn.error), desk.answer(&turn).await), (Some(Code::ContextOverflow), long));
 
     let next = desk.follow_up(&turn, "Hello").await;
-    assert_eq!((notices(&next), desk.told()), (vec![Code::HistoryLeftOut], vec!["Hello".into()]));
+    assert_eq!(notices(&next), [Code::HistoryLeftOut]);
+    let [told] = &desk.told()[..] else { panic!() };
+    assert!(told.contains("暗号是青鸟") && told.ends_with("\n\nHello") && told.len() < 600, "{told}");
 }
 
 #[tokio::test]
@@ -57,7 +59,8 @@ async fn when_the_server_counts_more_tokens_less_history_is_sent() {
         .reply([say("Fits")]);
     let turn = desk.follow_up(&first, "Next").await;
     assert_eq!((turn.status, notices(&turn)), (TurnStatus::Done, vec![Code::HistoryLeftOut]));
-    assert_eq!(desk.told(), ["Next"]);
+    let [told] = &desk.told()[..] else { panic!() };
+    assert!(told.ends_with("Next") && told.len() < 600, "{told}");
 }
 
 #[tokio::test]

@@ -1,9 +1,10 @@
 use std::fs;
 
+use deskhand_protocol::Code;
 use deskhand_testkit::{call, say};
 use serde_json::json;
 
-use crate::desk::{Desk, guided, put};
+use crate::desk::{Desk, guided, notices, put};
 
 fn rules(year: u16, limit: u16) -> String {
     format!(
@@ -15,7 +16,7 @@ fn rules(year: u16, limit: u16) -> String {
 async fn every_prompt_starts_alike_so_that_the_cache_holds() {
     let mut desk = guided().await;
     put(desk.work("parking.md"), rules(2021, 140));
-    desk.choosing(None, "what is a permit", &["ask(parking)", "It costs 140."]).await;
+    desk.choosing(None, "what is a permit", &["ask", "It costs 140."]).await;
     desk.choosing(None, "17 * 1,200?", &["math", "17 * 1200"]).await;
     let sent = desk.model.requests("chat");
     let start = |body: &serde_json::Value| {
@@ -31,7 +32,7 @@ async fn the_version_in_force_is_read_unless_the_old_one_is_asked_for() {
     let mut desk = guided().await;
     put(desk.work("parking FINAL.md"), rules(2019, 90));
     put(desk.work("parking.md"), rules(2021, 140));
-    let choices = ["ask(parking_final)", "See the text."];
+    let choices = ["ask", "parking_final", "See the text."];
     desk.choosing(None, "price of a permit?", &choices).await;
     assert!(desk.told().last().unwrap().contains("costs 140"));
     desk.choosing(None, "price of a permit in 2019?", &choices).await;
@@ -42,9 +43,7 @@ async fn the_version_in_force_is_read_unless_the_old_one_is_asked_for() {
 async fn a_figure_that_the_text_lacks_is_not_passed_on() {
     let mut desk = guided().await;
     put(desk.work("parking.md"), rules(2021, 140));
-    let (_, answer) = desk
-        .choosing(None, "停车罚款是多少", &["ask(parking)", "How much is the fine?", "罚款 200 元。"])
-        .await;
+    let (_, answer) = desk.choosing(None, "停车罚款是多少", &["ask", "罚款 200 元。"]).await;
     assert!(answer.starts_with("我在 parking.md 中没有找到"), "{answer}");
 }
 
@@ -58,9 +57,8 @@ async fn a_file_that_is_not_there_is_said_to_be_missing_at_once() {
 async fn a_line_is_changed_or_added_and_the_rest_stays() {
     let mut desk = guided().await;
     put(desk.work("site.txt"), "* Gate: 1180\r\n* Keys: drawer\r\n");
-    desk.choosing(None, "gate is 7702", &["edit(site)", r#"{"old":"* Gate: 1180","new":"* Gate: 7702"}"#])
-        .await;
-    desk.choosing(None, "add bins", &["edit(site)", r#"{"add":"- Bins"}"#]).await;
+    desk.choosing(None, "gate is 7702", &["edit", r#"{"old":"* Gate: 1180","new":"* Gate: 7702"}"#]).await;
+    desk.choosing(None, "add bins", &["edit", r#"{"add":"- Bins"}"#]).await;
     assert_eq!(
         fs::read_to_string(desk.work("site.txt")).unwrap(),
         "* Gate: 7702\r\n* Keys: drawer\r\n* Bins\r\n"
@@ -82,7 +80,7 @@ async fn a_draft_goes_to_no_address_that_was_made_up() {
 async fn another_tool_is_left_to_the_model_which_is_offered_only_that() {
     let mut desk = guided().await;
     desk.model
-        .reply([say("\"use(current_time)\"")])
+        .reply([say("\"use current_time\"")])
         .reply([call("current_time", json!({}))])
         .reply([say("Noon.")]);
     let turn = desk.ask("what time is it").await;
@@ -111,4 +109,55 @@ async fn a_large_model_plans_freely_until_it_keeps_slipping() {
         assert!(desk.sent()["tools"].as_array().unwrap().len() > 10);
     }
     assert_eq!(desk.choosing(None, "6 times 7", &["math", "6 * 7"]).await.1, "6 × 7 = 42");
+}
+
+#[tokio::test]
+async fn a_new_value_for_a_label_takes_the_place_of_the_old_unless_it_is_to_be_added() {
+    let mut desk = guided().await;
+    put(desk.work("site.txt"), "* Gate: 1180\n* Keys: drawer\n");
+    desk.choosing(None, "gate is 7702", &["edit", r#"{"add":"* Gate: 7702"}"#]).await;
+    desk.choosing(None, "add keys: safe", &["edit", r#"{"add":"* Keys: safe"}"#]).await;
+    assert_eq!(
+        fs::read_to_string(desk.work("site.txt")).unwrap(),
+        "* Gate: 7702\n* Keys: drawer\n* Keys: safe\n"
+    );
+}
+
+#[tokio::test]
+async fn text_to_reword_is_not_looked_for_in_files() {
+    let mut desk = guided().await;
+    put(desk.work("parking.md"), rules(2021, 140));
+    let (turn, answer) = desk.choosing(None, "reword: get a parking permit", &["Kindly get one."]).await;
+    assert_eq!((answer.as_str(), desk.trace(&turn).await.tool_calls.len()), ("Kindly get one.", 0));
+}
+
+#[tokio::test]
+async fn a_long_talk_is_compacted_and_keeps_how_it_began() {
+    let mut desk = guided().await;
+    let (mut turn, _) = desk.choosing(None, "叫我小周", &["reply", "好的"]).await;
+    for _ in 0..8 {
+        turn = desk.choosing(Some(&turn), &"字".repeat(300), &["reply", "嗯"]).await.0;
+    }
+    let told = desk.told().concat();
+    assert_eq!(notices(&turn), [Code::HistoryLeftOut]);
+    assert!(told.contains("User: 叫我小周") && told.matches('字').count() < 1900, "{told}");
+}
+
+#[tokio::test]
+async fn a_section_is_chosen_by_its_heading_or_with_an_embedding_model_by_its_text() {
+    let mut desk = guided().await;
+    let section = |name: &str| format!("## {name}\n{}\n", format!("About {name}. ").repeat(40));
+    let sections = ["Gates", "Keys", "Lodging", "Lunch", "Post"].map(section).concat();
+    put(desk.work("site.md"), format!("# Site\n{sections}"));
+    let only =
+        |told: &str, name: &str| told.contains(&format!("## {name}")) && told.matches("## ").count() == 1;
+
+    desk.choosing(None, "住宿怎么办", &["ask", "Lunch", "有。"]).await;
+    assert!(only(desk.told().last().unwrap(), "Lunch"));
+    desk.model.set(|setup| {
+        setup.models.push("embedder".into());
+        setup.meanings = vec![vec!["Lodging".into(), "住宿".into()], vec!["Lunch".into()]];
+    });
+    desk.choosing(None, "住宿怎么办", &["ask", "有。"]).await;
+    assert!(only(desk.told().last().unwrap(), "Lodging"));
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{End, Guide, Step, put, put_in_words};
 use crate::agent::context::Context;
 use crate::agent::reply::{Asking, Written};
-use crate::model::odds::Token;
+use crate::model::odds::{self, Token};
 use crate::model::{Call, Entry, Prompt};
 
 const CHOICE_TOKENS: usize = 120;
@@ -30,12 +30,18 @@ impl Guide<'_> {
         options.iter().position(|option| *option == chosen).ok_or(End::Free(None))
     }
 
-    /// The place of the part of a file that a request is about. It is put as the choice of a file, since
-    /// the model answers well only what it has seen examples of.
-    pub(super) async fn pick(&self, parts: &[&str], request: &str) -> Step<usize> {
-        let ids: Vec<String> = parts.iter().map(|part| super::catalog::alias(part)).collect();
-        let options: Vec<String> = ids.iter().map(|id| format!("ask({id})")).collect();
-        self.choose(format!("Files: {}\nSort: {request}", ids.join(", ")), &options).await
+    /// How likely the model finds each option. They add up to one.
+    pub(super) async fn chances(&self, task: String, options: &[&str]) -> Step<Vec<f64>> {
+        if options.len() < 2 {
+            return Ok(vec![1.0; options.len()]);
+        }
+        // Each word that the model need not write saves as much as reading four.
+        let starts: Vec<&str> = options.iter().map(|option| odds::telling_start(option, options)).collect();
+        let format = json!({"type": "string", "enum": starts});
+        let written = self.reply(task, Some(format), CHOICE_TOKENS, true).await?;
+        let chosen: String = serde_json::from_str(&written.content).map_err(|_| End::Free(None))?;
+        let chosen = starts.iter().position(|start| *start == chosen).ok_or(End::Free(None))?;
+        Ok(odds::of_options(&written.odds, &starts, chosen))
     }
 
     /// Under no schema, which would cramp a longer text.
@@ -44,7 +50,7 @@ impl Guide<'_> {
         let lines = text
             .trim()
             .lines()
-            .filter(|line| !line.starts_with("```") && !line.starts_with("\"ask("))
+            .filter(|line| !line.starts_with("```") && *line != "\"ask\"")
             .collect::<Vec<_>>()
             .join("\n");
         Ok(unquoted(&lines).into())
@@ -88,7 +94,7 @@ impl Guide<'_> {
     /// A call that fails ends the turn with its cause. `room` is tokens for the result.
     pub(super) async fn call(&mut self, name: &str, mut arguments: Value, room: usize) -> Step<ToolCall> {
         arguments.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, field| !field.is_null()));
-        let message = self.run.add_message("", "").await?;
+        let message = self.run.add_message(&self.plan.take().unwrap_or_default(), "").await?;
         let calls = vec![Call { name: name.into(), arguments }];
         let call = self.run.call(self.toolbox, &message, calls, room, Some(&self.opening)).await?.pop();
         let call = call.ok_or_else(Fault::internal)?;

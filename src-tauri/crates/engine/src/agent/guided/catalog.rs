@@ -113,8 +113,8 @@ impl Catalog {
 
     pub fn listing(&self) -> String {
         let tools: Vec<String> =
-            self.tools.iter().map(|(name, about)| format!("use({name}): {about}\n")).collect();
-        format!("{}Files:{}", tools.concat(), lines(&self.items[..self.standing]))
+            self.tools.iter().map(|(name, about)| format!("use {name}: {about}\n")).collect();
+        format!("{}\nThe user's files:{}", tools.concat(), lines(&self.items[..self.standing]))
     }
 
     /// A word counts for more the fewer files have it, and for most in a name or a heading.
@@ -133,6 +133,7 @@ impl Catalog {
                 paths.extend(near.map(|item| item.file.real.display().to_string()));
             }
             let rarity = if words::is_spaceless(term) { 0.6 } else { 1.0 } / (paths.len() as f64).sqrt();
+            let is_a_name = words::is_capitalised(request, term) && term.len() > 2;
             for path in paths.iter().filter(|_| paths.len() <= COMMON) {
                 let file = reach.place(path.into());
                 let about: String = self.of(&file).map(Item::line).collect();
@@ -141,11 +142,12 @@ impl Catalog {
                     _ if is_named && item.is_some_and(|item| !item.is_table()) => 1.0,
                     _ if is_named => 1.5,
                     Some(Outline::Document { .. }) if words::has(&about, term) => 0.8,
+                    Some(Outline::Document { .. }) if is_a_name => 1.2,
                     Some(Outline::Document { tokens: 600.., .. }) => 0.2,
                     Some(Outline::Document { .. }) => 0.6,
                     _ if words::has(&about, term) => 1.5,
                     // A name in a cell is the surest sign of all.
-                    _ if words::is_capitalised(request, term) && term.len() > 2 => 2.5,
+                    _ if is_a_name => 2.5,
                     _ => 1.0,
                 };
                 *weights.entry(path.clone()).or_default() += rarity * place;
@@ -216,7 +218,7 @@ impl Item {
             }
             Outline::Unreadable => "a document".into(),
         };
-        format!("\n{}: {}", self.id, whole_words(&about, LINE_TOKENS).replace('\n', " "))
+        format!("\n- \"{}\": {}", self.id, whole_words(&about, LINE_TOKENS).replace('\n', " "))
     }
 }
 

@@ -1,14 +1,18 @@
 //! Answers from documents. The model reads as little as will do, and more only when that was not
 //! enough. A figure in its answer must be in what it read.
 
+use std::sync::LazyLock;
+
 use deskhand_protocol::{Language, text};
+use regex::Regex;
 use serde_json::json;
 
 use super::asking::result;
-use super::catalog::{Catalog, Item, unnumbered};
+use super::catalog::{Catalog, Item};
 use super::follow_up::Request;
+use super::sections::SECTION_TOKENS;
 use super::{End, Finding, Guide, Step};
-use crate::mentions::{self, figures, words};
+use crate::mentions::{self, figures, pattern, periods, words};
 use crate::search::Outline;
 
 /// Up to this, a document is read whole at once.
@@ -18,6 +22,15 @@ const PASSAGE_TOKENS: usize = 400;
 const WHOLE_TOKENS: usize = 1800;
 const KEYWORD_TOKENS: usize = 70;
 const ANSWER_TOKENS: usize = 400;
+
+/// The model's own words for NONE.
+static SILENT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?:not|n't) (?:say|mention|specif|state|provide the|contain)|no (?:mention|information)|(?:没有|未).{0,6}(?:提[到及供]|说明)",
+    )
+});
+
+static TOTAL: LazyLock<Regex> = LazyLock::new(|| pattern("total|together|[一总]共|总[数额计]|合计"));
 
 impl Guide<'_> {
     pub(super) async fn consult(&mut self, item: &Item, request: &Request) -> Step<Option<Finding>> {
@@ -30,18 +43,21 @@ impl Guide<'_> {
         };
         if size > SHORT_TOKENS {
             let is_foreign = language != self.language;
-            let query =
-                if is_foreign { self.keywords(request, language).await? } else { request.rest.clone() };
-            let passages = self.search(&query, Some(path), PASSAGE_TOKENS).await?;
-            if (is_foreign || bears_on(&query, path, &passages))
-                && let Some(finding) = self.read_off(request, &passages).await?
-            {
-                return Ok(Some(finding));
+            let has_short_sections = size <= headings.len() * SECTION_TOKENS && headings.len() >= 4;
+            // Headings can be chosen from in any language, and sooner than the request is translated.
+            if !(is_foreign && has_short_sections) {
+                let query =
+                    if is_foreign { self.keywords(request, language).await? } else { request.rest.clone() };
+                let passages = self.search(&query, Some(path), PASSAGE_TOKENS).await?;
+                if (is_foreign || bears_on(&query, path, &passages))
+                    && let Some(finding) = self.read_off(request, &passages).await?
+                {
+                    return Ok(Some(finding));
+                }
             }
-            let has_short_sections = size <= headings.len() * SHORT_TOKENS && headings.len() >= 4;
             if has_short_sections {
-                let section = self.section(item, headings, request).await?;
-                return self.read_off(request, &section).await;
+                let sections = self.sections(item, &headings[1..], request).await?;
+                return self.read_off(request, &sections).await;
             }
             if size > WHOLE_TOKENS.min(self.model.context / 3) {
                 let keywords = self.keywords(request, language).await?;
@@ -117,31 +133,8 @@ impl Guide<'_> {
         Ok(call.sources.into_iter().filter_map(|source| source.quote).collect::<Vec<_>>().join("\n\n"))
     }
 
-    /// The text under the heading that the model picks, which it can do for any wording or language.
-    async fn section(&mut self, item: &Item, headings: &[String], request: &Request) -> Step<String> {
-        let names: Vec<&str> = headings[1..].iter().map(|heading| unnumbered(heading)).collect();
-        let heading = &headings[1 + self.pick(&names, &request.text).await?];
-        let opened = self.run.core.recent.open(&item.file, &self.run.core.config).await?;
-        let parts = &opened.document.parts;
-        let is_heading = |line: &str| line.starts_with('#') && line.trim_matches(['#', ' ']) == heading;
-        let place = parts
-            .iter()
-            .enumerate()
-            .find_map(|(part, text)| Some((part + 1, text.marked().lines().position(is_heading)? + 1)));
-        let Some((part, line)) = place else { return Ok(String::new()) };
-        let arguments =
-            json!({"path": item.file.shown, "page": format!("{part}-{}", part + 1), "from_line": line});
-        let text = result(self.call("read_file", arguments, SHORT_TOKENS).await?);
-        let lines = text.lines().filter(|line| !line.starts_with('[')).enumerate();
-        let own = lines.take_while(|(place, line)| *place < 2 || !line.starts_with('#'));
-        Ok(own.map(|(_, line)| line).collect::<Vec<_>>().join("\n"))
-    }
-
     /// Other words for the request, to search with.
-    pub(super) async fn keywords(&self, request: &Request, language: Language) -> Step<String> {
-        if let Some(translated) = request.translated.as_ref().filter(|_| language != self.language) {
-            return Ok(translated.clone());
-        }
+    async fn keywords(&self, request: &Request, language: Language) -> Step<String> {
         let task = match language {
             _ if language == self.language => "Give five other words for the subject of this",
             Language::En => "Translate this into English",
@@ -158,6 +151,13 @@ impl Guide<'_> {
             return Ok(None);
         }
         let text = figures::without_commas(text.trim());
+        // Asked in words, the model would only spend long on a sum in its head.
+        if figures::of(&periods::without(&request.rest)).len() >= 2
+            && TOTAL.is_match(&request.rest)
+            && let Some(finding) = self.calculate(&request.text, &text).await?
+        {
+            return Ok(Some(finding));
+        }
         let how = self.worded(text!(
             "Answer in one short sentence, from the text alone. If the text does not say, write NONE.",
             "只根据上文，用一句简短的中文回答。如果上文没有提到，就写 NONE。"
@@ -168,7 +168,12 @@ impl Guide<'_> {
             request.text
         );
         let answer = self.prose(task, ANSWER_TOKENS).await?;
-        if answer.is_empty() || answer.contains("NONE") {
+        if answer.is_empty()
+            || answer.contains("NONE")
+            || (SILENT.is_match(&answer)
+                && !SILENT.is_match(&text)
+                && figures::unsourced(&answer, &request.text).is_empty())
+        {
             return Ok(None);
         }
         let sources = format!("{text}\n{}", request.text);

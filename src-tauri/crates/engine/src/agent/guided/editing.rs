@@ -1,17 +1,23 @@
 //! Adds a line to a text file, or changes one. The model can only pick a line that is there.
 
+use std::sync::LazyLock;
+
 use deskhand_protocol::text;
+use regex::Regex;
 use serde_json::json;
 
 use super::follow_up::Request;
 use super::writing::{facts, saved};
 use super::{End, Finding, Guide, Step};
-use crate::mentions::{figures, words};
+use crate::mentions::{figures, pattern, words};
 use crate::reach::Place;
 use crate::{disk, tokens};
 
 const LINES_SHOWN: usize = 24;
 const LAST_LINES: usize = 3;
+
+static ADDS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u:\b)(?:add|append|another|also|new line)(?-u:\b)|[加添增]"));
 
 impl Guide<'_> {
     pub(super) async fn edit(
@@ -63,6 +69,8 @@ impl Guide<'_> {
                 && (!words::found_in(&terms, old).is_empty()
                     || !words::found_in(&words::telling(old), new).is_empty())
         });
+        let relabelled = same_label(&lines, new).filter(|_| old.is_none() && !ADDS.is_match(&request.rest));
+        let (old, new) = relabelled.as_ref().map_or((old, new), |(old, new)| (Some(*old), new));
         let arguments = match old {
             Some(old) => json!({"path": file.shown, "find": old, "replace": new}),
             None => {
@@ -97,6 +105,18 @@ fn bearing_on<'a>(whole: &'a str, request: &str) -> Vec<&'a str> {
     places.truncate(LINES_SHOWN);
     places.sort_unstable();
     places.into_iter().map(|place| lines[place]).collect()
+}
+
+/// The one line that gives another value for what the new line is about, and that line with the new value.
+fn same_label<'a>(lines: &[&'a str], new: &str) -> Option<(&'a str, String)> {
+    const COLONS: [char; 2] = [':', '：'];
+    let (label, value) = new.trim().split_once(COLONS)?;
+    let wanted = words::telling(label);
+    let is_alike =
+        |line: &&&str| line.split_once(COLONS).is_some_and(|(label, _)| words::telling(label) == wanted);
+    let [old] = lines.iter().filter(is_alike).collect::<Vec<_>>()[..] else { return None };
+    let is_a_label = !wanted.is_empty() && figures::of(label).is_empty() && !value.contains('\n');
+    is_a_label.then(|| (*old, format!("{}{value}", old.split_inclusive(COLONS).next().unwrap_or_default())))
 }
 
 /// With the bullet of the line that it follows.

@@ -33,8 +33,8 @@ pub struct Request {
     pub namesakes: Vec<Place>,
     pub missing: Vec<String>,
     pub weights: Weights,
-    /// In the other language, once that has been needed.
-    pub translated: Option<String>,
+    /// The file that the model was sure of, whatever the words point to.
+    pub favourite: Option<String>,
     /// The table, when this only changes a value or a period in the query before it.
     pub continues: Option<String>,
     /// The answers that went before, the oldest first.
@@ -124,7 +124,7 @@ impl Guide<'_> {
             namesakes: namesakes.concat(),
             missing: own.missing,
             weights,
-            translated: None,
+            favourite: None,
             continues: carried.map(|(id, _)| id),
             earlier: before.into_iter().map(|(_, answer)| answer).collect(),
         })

@@ -9,9 +9,12 @@ mod catalog;
 mod document;
 mod editing;
 mod follow_up;
+mod kind;
 mod opening;
+mod plan;
 mod rank;
 mod route;
+mod sections;
 mod table;
 mod talk;
 mod versions;
@@ -36,6 +39,8 @@ pub struct Guide<'a> {
     /// What every prompt starts with, so that the server reads it only once.
     opening: Prompt,
     language: Language,
+    /// It is shown with the first call.
+    plan: Option<String>,
 }
 
 /// How the guided part of a turn ends.
@@ -84,8 +89,14 @@ pub async fn guide(
         {
             opening = put(&opening, vec![Entry::User(stored.briefing.trim().into())]);
         }
-        let mut guide =
-            Guide { run, toolbox, model, opening, language: mentions::language(&message.content) };
+        let mut guide = Guide {
+            run,
+            toolbox,
+            model,
+            opening,
+            language: mentions::language(&message.content),
+            plan: None,
+        };
         guide.answer(catalog, message, chat).await
     };
     work.await.map_or_else(|end| end, End::Answer)
@@ -94,23 +105,37 @@ pub async fn guide(
 impl Guide<'_> {
     async fn answer(&mut self, mut catalog: Catalog, message: &Message, chat: &Chat) -> Step<String> {
         let mut request = self.understand(&mut catalog, message, chat).await?;
-        let Route { want, items, others, then } = self.route(&catalog, &mut request).await?;
-        let mut findings = match &want {
-            Want::Talk if matches!(then, Then::Answer) => return Err(self.talk(chat).await),
-            Want::Talk => Vec::new(),
-            Want::Tool(name) => return Err(End::Free(Some(name.clone()))),
-            Want::Files(words) => vec![self.files_with(words).await?],
-            Want::Arithmetic => Vec::from_iter(self.calculate(&request.text, "").await?),
-            Want::Summary => self.gather(&catalog, &request, &items, true).await?,
-            Want::Facts | Want::FactsOrTalk => self.gather(&catalog, &request, &items, false).await?,
-        };
-        if findings.is_empty() && matches!(want, Want::Facts | Want::Summary) {
-            findings.extend(self.look_further(&catalog, &request, &items, &others).await?);
+        let route = self.route(&catalog, &mut request).await?;
+        self.plan = plan::shown(&route, &catalog, &request).map(|plan| self.worded(plan));
+        let Route { want, summaries, items, others, then } = route;
+        let (mut summed_up, mut findings) = (Vec::new(), Vec::new());
+        for item in &summaries {
+            summed_up.push(self.sum_up(&catalog, &request, item).await?);
         }
+        match &want {
+            Want::Talk if matches!(then, Then::Answer) => return Err(self.talk(chat).await),
+            Want::Talk => {}
+            Want::Tool(name) => return Err(End::Free(Some(name.clone()))),
+            Want::Files(words) => findings.push(self.files_with(words).await?),
+            Want::Arithmetic => findings.extend(self.calculate(&request.text, "").await?),
+            Want::Facts | Want::FactsOrTalk => {
+                findings.extend(self.gather(&catalog, &request, &items).await?)
+            }
+        }
+        let is_summed_up = |item: &&Item| summaries.iter().any(|summary| summary.id == item.id);
+        if findings.is_empty() && matches!(want, Want::Facts) && !items.iter().all(is_summed_up) {
+            findings.extend(self.look_further(&catalog, &request, &items, &others, &then).await?);
+            // A draft without the part that is missing would look complete.
+            if findings.is_empty() && !summed_up.is_empty() {
+                let said: String = summed_up.iter().flat_map(|summary| [&summary.text, "\n\n"]).collect();
+                return Ok(said + &self.not_found(&items));
+            }
+        }
+        findings.splice(..0, summed_up);
         match (&findings[..], &want) {
             ([], Want::FactsOrTalk) if matches!(then, Then::Answer) => return Err(self.talk(chat).await),
-            ([], Want::Facts | Want::Summary) if matches!(then, Then::Answer) || !request.has_quotation() => {
-                return Err(self.not_found(&items));
+            ([], Want::Facts) if matches!(then, Then::Answer) || !request.has_quotation() => {
+                return Ok(self.not_found(&items));
             }
             ([Finding { figure: Some(one), .. }, Finding { figure: Some(other), .. }], _) => {
                 findings.push(self.difference(*one, *other).await?);
@@ -126,31 +151,23 @@ impl Guide<'_> {
         Ok(findings.into_iter().map(|finding| finding.text).chain(receipt).collect::<Vec<_>>().join("\n\n"))
     }
 
-    async fn gather(
-        &mut self,
-        catalog: &Catalog,
-        request: &Request,
-        items: &[&Item],
-        is_summary: bool,
-    ) -> Step<Vec<Finding>> {
+    /// To "sum up" a table is mostly to ask for a figure.
+    async fn sum_up(&mut self, catalog: &Catalog, request: &Request, item: &Item) -> Step<Finding> {
+        if item.is_table()
+            && let Some(finding) = self.query(catalog, request, &[item]).await?.pop()
+        {
+            return Ok(finding);
+        }
+        self.summarise(catalog.in_force(item, &request.text)).await
+    }
+
+    async fn gather(&mut self, catalog: &Catalog, request: &Request, items: &[&Item]) -> Step<Vec<Finding>> {
         let (tables, documents): (Vec<&Item>, Vec<&Item>) = items.iter().partition(|item| item.is_table());
         let mut findings = Vec::new();
-        for item in &documents {
-            let item = catalog.in_force(item, &request.text);
-            findings.extend(match is_summary {
-                true => Some(self.summarise(item).await?),
-                false => self.consult(item, request).await?,
-            });
+        for item in documents {
+            findings.extend(self.consult(catalog.in_force(item, &request.text), request).await?);
         }
-        match &tables[..] {
-            [only] if is_summary && documents.is_empty() => {
-                match self.query(catalog, request, &tables).await?.pop() {
-                    Some(finding) => findings.push(finding),
-                    None => findings.push(self.summarise(only).await?),
-                }
-            }
-            _ => findings.extend(self.query(catalog, request, &tables).await?),
-        }
+        findings.extend(self.query(catalog, request, &tables).await?);
         Ok(findings)
     }
 
@@ -161,11 +178,17 @@ impl Guide<'_> {
         request: &Request,
         tried: &[&Item],
         others: &[&Item],
+        then: &Then,
     ) -> Step<Option<Finding>> {
-        if !request.named.is_empty() {
-            return Ok(None);
+        // A request to write from a document need not ask it any question.
+        if let ([only], [_]) = (tried, &request.named[..])
+            && !only.is_table()
+            && !matches!(then, Then::Answer)
+        {
+            return Ok(Some(Finding { essentials: Vec::new(), ..self.summarise(only).await? }));
         }
-        let has_figures = tried.iter().all(|item| item.is_table())
+        let has_figures = request.named.is_empty()
+            && tried.iter().all(|item| item.is_table())
             && figures::of(&periods::without(&request.rest)).len() >= 2;
         if has_figures && others.iter().all(|item| item.is_table()) {
             return self.calculate(&request.text, "").await;
@@ -173,18 +196,22 @@ impl Guide<'_> {
         let mut tried: Vec<&Item> = tried.iter().map(|item| catalog.in_force(item, &request.text)).collect();
         for item in others.iter().map(|item| catalog.in_force(item, &request.text)) {
             if tried.iter().all(|old| old.id != item.id) {
-                if let Some(finding) = self.gather(catalog, request, &[item], false).await?.pop() {
+                if let Some(finding) = self.gather(catalog, request, &[item]).await?.pop() {
                     return Ok(Some(finding));
                 }
                 tried.push(item);
             }
         }
-        self.search_everywhere(catalog, request, &tried).await
+        if request.named.is_empty() {
+            self.search_everywhere(catalog, request, &tried).await
+        } else {
+            Ok(None)
+        }
     }
 
-    fn not_found(&self, tried: &[&Item]) -> End {
+    fn not_found(&self, tried: &[&Item]) -> String {
         let files = tried.iter().map(|item| item.file.shown.as_str()).collect::<Vec<_>>().join(", ");
-        self.say(text!(
+        self.worded(text!(
             "I could not find this in {files}. If it is in another file, name or attach that one.",
             "我在 {files} 中没有找到相关内容。如果它在别的文件里，请告诉我文件名或添加该文件。"
         ))

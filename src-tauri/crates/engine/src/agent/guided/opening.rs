@@ -2,7 +2,8 @@
 //! turn to turn, so the server reads it once and then has it in its cache.
 //!
 //! Only the short choices have examples. With many more, a small model mixes the tasks up; with the
-//! examples as text and not as turns, it ignores their form.
+//! examples as text and not as turns, it ignores their form. The choice of a file has none, since the
+//! model would then pick whichever file is most like the example's.
 
 use super::catalog::Catalog;
 use crate::Result;
@@ -29,35 +30,31 @@ const EXAMPLES: &[(&str, &str)] = &[
     ),
     ("SQL: 哪个司机油费最高", r#""SELECT driver, SUM(fuel) FROM t GROUP BY driver ORDER BY 2 DESC LIMIT 1""#),
     ("Named: van = 'KX12'\nSQL: who drives kx12", r#""SELECT driver FROM t WHERE van = 'KX12'""#),
-    (
-        "Named: period = 'Q2'\nSQL: what did diesel cost us in q2",
-        r#""SELECT SUM(fuel) FROM t WHERE period = 'Q2'""#,
-    ),
+    ("SQL: what did diesel cost us", r#""SELECT SUM(fuel) FROM t""#),
     ("SQL: what is the speed limit in the yard", r#""NONE""#),
     (
         "Sort each request:\n\
-        ask(file): any question about the user's workplace, its rules or its figures\n\
-        edit(file): add to it or change it\n\
-        summarise(file)\n\
-        find(words): say which files have them\n\
+        ask: any question about the user's workplace, its people, rules or figures\n\
+        edit: add to a file or change it\n\
+        summarise: a file\n\
+        find: say which files have some words\n\
         math: sums on numbers that are all in the request\n\
         email, save: write something new\n\
-        reply: small talk, general knowledge, rewording\n\
-        Files:\nfleet: table of Van, Driver, Depot, Serviced, Fuel\nhouse_rules: Opening hours, Visitors\nsite_notes: Gate, Keys\n\n\
-        Sort: total fuel for the vans serviced in june",
-        r#""ask(fleet)""#,
+        reply: small talk, general knowledge, rewording\n\n\
+        Request: what did we spend on average in june\nSort:",
+        r#""ask""#,
     ),
-    ("Sort: what is 8% on top of 950", r#""math""#),
-    ("Sort: if my dog is quiet can I bring it in", r#""ask(house_rules)""#),
-    ("Sort: my boss keeps saying VAT, what does it mean", r#""reply""#),
-    ("Sort: put the spare key's new place in the notes", r#""edit(site_notes)""#),
-    ("Sort: make this sound kinder: move your van", r#""reply""#),
-    ("Sort: 一辆车每天40元，5辆车3天多少钱", r#""math""#),
+    ("Request: what is 8% on top of 950\nSort:", r#""math""#),
+    ("Request: if my dog is quiet can I bring it in\nSort:", r#""ask""#),
+    ("Request: my boss keeps saying VAT, what does it mean\nSort:", r#""reply""#),
+    ("Request: put the spare key's new place in the notes\nSort:", r#""edit""#),
+    ("Request: make this sound kinder: move your van\nSort:", r#""reply""#),
+    ("Request: 一辆车每天40元，5辆车3天多少钱\nSort:", r#""math""#),
     (
-        "Sort: summarise the rules, get our oldest van, and mail both to Jo",
-        r#""summarise(house_rules) and ask(fleet), then email""#,
+        "Request: summarise the rules, get our oldest van, and mail both to Jo\nSort:",
+        r#""summarise and ask, then email""#,
     ),
-    ("Sort: 哪个司机油费最高", r#""ask(fleet)""#),
+    ("Request: 哪个司机油费最高\nSort:", r#""ask""#),
 ];
 
 pub async fn opening(core: &Core, toolbox: &Toolbox, model: &ChatModel) -> Result<(Prompt, Catalog)> {

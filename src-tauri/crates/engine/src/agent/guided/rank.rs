@@ -3,116 +3,109 @@
 
 use std::sync::LazyLock;
 
+use deskhand_protocol::Language;
 use regex::Regex;
 
 use super::catalog::{Item, LIKELY};
 use super::follow_up::Request;
-use super::route::{Route, Then, Want};
-use super::writing::PROSE;
-use crate::mentions::{pattern, periods, words};
-use crate::model::odds::{self, Token};
+use crate::mentions::{self, pattern, periods, words};
 use crate::search::Outline;
 
 /// One unit of evidence is worth this much in the logarithm of the model's odds.
-const EVIDENCE: f64 = 3.0;
+const EVIDENCE: f64 = 2.2;
+/// Chinese takes several tokens a word, which spreads the odds of a Chinese name thin.
+const TRUST_IN_CHINESE: f64 = 0.5;
 /// The chance of a file that the model did not think of.
 const OUTSIDER: f64 = 0.012;
-/// Below this, the model was set on answering, and only the grammar made it choose.
-const LEAST_WISH: f64 = 0.02;
 /// Of two tables that have a name, the smaller is the one about it.
 const SIZE: f64 = 0.02;
 /// What counts against a later sheet of a workbook, unless the request names it.
-const ASIDE: f64 = 1.5;
+const ASIDE: f64 = 0.7;
 const OTHERS: usize = 2;
 
 /// With one of these, a second table that the request calls by its name is wanted too.
 static COMPARES: LazyLock<Regex> =
     LazyLock::new(|| pattern("against|versus|compare|difference|[对相]比|差[额多]|超[出支过]"));
 
-static FILES: LazyLock<Regex> =
-    LazyLock::new(|| pattern("file|document|mention|search|文[件档]|哪份|提到|搜"));
+/// The likeliest file first.
+pub struct Ranking<'a>(Vec<Candidate<'a>>);
 
-pub fn is_forced(reply: &str, odds: &[Token]) -> bool {
-    let verb = reply.find(['(', ',']).unwrap_or(reply.len());
-    odds::of_part(odds, 1..1 + verb) < LEAST_WISH
+struct Candidate<'a> {
+    item: &'a Item,
+    /// In the model's view.
+    chance: f64,
+    /// Of the request's words.
+    weight: f64,
+    score: f64,
 }
 
-pub fn weigh<'a>(route: &mut Route<'a>, choices: &[&'a Item], request: &Request, odds: &[Token]) {
-    let weights = &request.weights;
-    let start = |words: &str| odds::of_start(odds, &format!("\"{words}"));
-
-    let asked = words::of(&request.rest);
-    let is_aside = |item: &Item| {
-        let is_first = choices
-            .iter()
-            .find(|other| other.file.real == item.file.real)
-            .is_some_and(|first| first.id == item.id);
-        !is_first && item.shapes().iter().all(|shape| words::names(&asked, &shape.name).is_none())
-    };
-    let chosen = route.items.clone();
-    let score = |item: &Item| {
-        let chance = match &chosen[..] {
-            [] => OUTSIDER,
-            chosen if odds.is_empty() => f64::from(chosen.iter().any(|one| one.id == item.id)),
-            _ => start(&format!("ask({}", item.id)) / start("ask").max(f64::MIN_POSITIVE),
-        };
-        let rows = (item.rows() as f64).ln_1p();
-        chance.clamp(OUTSIDER, 1.0).ln() + EVIDENCE * item.weight(weights) - rows * SIZE + breadth(item)
-            - if is_aside(item) { ASIDE } else { 0.0 }
-    };
-    let mut ranked: Vec<(f64, &Item)> = choices.iter().map(|item| (score(item), *item)).collect();
-    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
-    let Some(&(_, best)) = ranked.first() else { return };
-    let is_pointed_to = best.weight(weights) >= 2.0 * LIKELY;
-    match (&route.want, &route.then, route.items.len()) {
-        (Want::Facts, _, 1) => route.items = vec![best],
-        (Want::Summary, _, 1) if chosen[0].is_table() && best.is_table() => route.items = vec![best],
-        // A second table that the request does not name is the model's habit of planning too much.
-        (Want::Facts | Want::Summary, _, 2) if chosen.iter().all(|item| item.is_table()) => {
-            let first = ranked
+impl<'a> Ranking<'a> {
+    /// `chances` go with the items, or are empty if the model was not asked.
+    pub fn new(items: &[&'a Item], chances: &[f64], request: &Request) -> Self {
+        let (asked, terms) = (words::of(&request.rest), words::telling(&request.rest));
+        let trust = if mentions::language(&request.rest) == Language::Zh { TRUST_IN_CHINESE } else { 1.0 };
+        let candidate = |(place, item): (usize, &&'a Item)| {
+            let (chance, weight) =
+                (chances.get(place).copied().unwrap_or_default(), item.weight(&request.weights));
+            let shared = |item: &Item| words::found_in(&terms, &item.line()).len();
+            let is_aside = items[..place]
                 .iter()
-                .map(|(_, item)| *item)
-                .find(|item| chosen.iter().any(|one| one.id == item.id))
-                .unwrap_or(best);
-            route.items =
-                [first].into_iter().chain(also_named(chosen.iter().copied(), first, request)).collect();
-        }
-        // The user asks what a file says, and not which file says it.
-        (Want::Files(sought), ..)
-            if best.weight(weights) >= LIKELY
-                && !(FILES.is_match(&request.rest) && words::names(&asked, sought).is_some()) =>
-        {
-            (route.want, route.items) = (Want::Facts, vec![best])
-        }
-        (Want::Facts, _, 2) if chosen[1].weight(weights) < LIKELY => route.items.truncate(1),
-        (Want::Talk, Then::Answer, _) if is_pointed_to => {
-            (route.want, route.items) = (Want::FactsOrTalk, vec![best])
-        }
-        (Want::Talk, Then::Save(_), _)
-            if is_pointed_to && best.is_table() && !PROSE.is_match(&request.rest) =>
-        {
-            (route.want, route.items) = (Want::FactsOrTalk, vec![best])
-        }
-        _ => {}
+                .any(|other| other.file.real == item.file.real && shared(other) >= shared(item))
+                && item.shapes().iter().all(|shape| words::names(&asked, &shape.name).is_none());
+            let score = chance.max(OUTSIDER).ln() * trust + EVIDENCE * weight
+                - (item.rows() as f64).ln_1p() * SIZE
+                - if is_aside { ASIDE } else { 0.0 };
+            Candidate { item, chance, weight, score }
+        };
+        let mut candidates: Vec<Candidate> = items.iter().enumerate().map(candidate).collect();
+        candidates.sort_by(|one, other| other.score.total_cmp(&one.score));
+        Self(candidates)
     }
-    if let [first] = route.items[..]
-        && COMPARES.is_match(&request.rest)
-    {
-        route.items.extend(also_named(ranked.iter().map(|(_, item)| *item), first, request).next());
+
+    pub fn items(&self) -> impl Iterator<Item = &'a Item> {
+        self.0.iter().map(|candidate| candidate.item)
     }
-    // Any table gives some figure when asked, so one is tried only if the request points to it.
-    let is_worth_a_try = |(score, item): &(f64, &Item)| {
-        item.weight(weights) >= if item.is_table() { 2.5 * LIKELY } else { 1.5 * LIKELY }
-            || chosen.iter().any(|one| one.id == item.id)
-            || (breadth(item) > 0.5 && *score > (2.0 * OUTSIDER).ln())
-    };
-    route.others = ranked
-        .into_iter()
-        .filter(is_worth_a_try)
-        .map(|(_, item)| item)
-        .filter(|item| route.items.iter().all(|chosen| chosen.id != item.id))
-        .take(OTHERS)
-        .collect();
+
+    pub fn best(&self) -> Option<&'a Item> {
+        self.items().next()
+    }
+
+    /// The best, if the request's words are enough to choose it.
+    pub fn pointed_to(&self) -> Option<&'a Item> {
+        self.0.first().filter(|best| best.weight >= 2.0 * LIKELY).map(|best| best.item)
+    }
+
+    /// A table that the request can hardly not be about.
+    pub fn table_named(&self) -> Option<&'a Item> {
+        self.0.iter().find(|one| one.item.is_table() && one.weight >= 3.0 * LIKELY).map(|one| one.item)
+    }
+
+    pub fn favourite(&self) -> Option<&'a Item> {
+        self.0.iter().find(|one| one.chance > 0.5).map(|one| one.item)
+    }
+
+    /// A file that is wanted beside the best. The model plans for a second more often than there is one.
+    pub fn second(&self, is_planned: bool, request: &Request) -> Option<&'a Item> {
+        let (best, rest) = self.0.split_first()?;
+        let is_wanted = is_planned || COMPARES.is_match(&request.rest);
+        let by_name = also_named(rest.iter().map(|one| one.item), best.item, request).next();
+        let by_words = rest.iter().find(|one| {
+            let is_named = request.named.len() > 1 && one.item.file.real != best.item.file.real;
+            is_named
+                || (is_planned && one.weight >= 2.0 * LIKELY && one.item.is_table() != best.item.is_table())
+        });
+        by_name.or(by_words.map(|one| one.item)).filter(|_| is_wanted)
+    }
+
+    /// Any table gives some figure when asked, so it needs better grounds than a document.
+    pub fn worth_a_try(&self, chosen: &[&Item]) -> Vec<&'a Item> {
+        let is_worth_it = |one: &&Candidate| match one.item.is_table() {
+            true => one.chance >= 0.25 || (one.chance >= 0.05 && one.weight >= 2.5 * LIKELY),
+            false => one.chance >= 0.1 || one.weight >= 1.5 * LIKELY || is_broad(one.item),
+        };
+        let others = self.0.iter().filter(is_worth_it).map(|one| one.item);
+        others.filter(|item| chosen.iter().all(|chosen| chosen.id != item.id)).take(OTHERS).collect()
+    }
 }
 
 /// The other tables that the request calls by a word of their name.
@@ -129,9 +122,6 @@ pub fn also_named<'a>(
 }
 
 /// A long document, such as a manual, answers more questions than its name suggests.
-fn breadth(item: &Item) -> f64 {
-    match item.outline {
-        Outline::Document { tokens, .. } => (tokens as f64 / 300.0).clamp(1.0, 2.5).ln(),
-        Outline::Tables(_) | Outline::Unreadable => 0.0,
-    }
+fn is_broad(item: &Item) -> bool {
+    matches!(item.outline, Outline::Document { tokens: 500.., .. })
 }

@@ -1,15 +1,18 @@
-//! Asks what kind of work a request is, and on which files. What code already knows narrows the choice.
+//! Asks what kind of work a request is, and then on which files. What code already knows narrows
+//! each choice.
 
 use std::sync::LazyLock;
 
-use deskhand_protocol::{Language, Provider, text};
+use deskhand_protocol::{Provider, text};
 use regex::Regex;
 
-use super::asking::any_of;
 use super::catalog::{self, Catalog, Item, LIKELY};
 use super::follow_up::Request;
-use super::{End, Guide, Step, rank};
-use crate::mentions::{self, figures, pattern, words};
+use super::kind::{self, Ending, Kind, Source};
+use super::rank::Ranking;
+use super::writing::PROSE;
+use super::{End, Guide, Step};
+use crate::mentions::{pattern, words};
 use crate::reach::Place;
 use crate::tokens;
 
@@ -24,6 +27,9 @@ static READS: LazyLock<Regex> =
 
 pub struct Route<'a> {
     pub want: Want,
+    /// Documents or tables to sum up.
+    pub summaries: Vec<&'a Item>,
+    /// Those to get the answer from.
     pub items: Vec<&'a Item>,
     /// Where to look next if they give nothing, the likeliest first.
     pub others: Vec<&'a Item>,
@@ -36,7 +42,6 @@ pub enum Want {
     Facts,
     /// The model saw no need for a file, but the request's words are in one.
     FactsOrTalk,
-    Summary,
     /// Which files have these words.
     Files(String),
     Tool(String),
@@ -50,15 +55,16 @@ pub enum Then {
     Edit(Place),
 }
 
+impl Route<'_> {
+    fn of(want: Want) -> Self {
+        Self { want, summaries: Vec::new(), items: Vec::new(), others: Vec::new(), then: Then::Answer }
+    }
+}
+
 impl Guide<'_> {
     pub(super) async fn route<'a>(&self, catalog: &'a Catalog, request: &mut Request) -> Step<Route<'a>> {
         if let Some(item) = catalog.choices().find(|item| request.continues.as_ref() == Some(&item.id)) {
-            return Ok(Route {
-                others: Vec::new(),
-                want: Want::Facts,
-                items: vec![item],
-                then: Then::Answer,
-            });
+            return Ok(Route { items: vec![item], ..Route::of(Want::Facts) });
         }
         if !request.namesakes.is_empty() {
             let paths =
@@ -68,65 +74,112 @@ impl Guide<'_> {
         }
         let target = self.target(request).await?;
         let named: Vec<&Item> = request.named.iter().flat_map(|file| catalog.of(file)).collect();
-        let choices = if named.is_empty() { catalog.choices().collect() } else { named.clone() };
-
+        let choices = if named.is_empty() { catalog.choices().collect() } else { named };
         let more_tools = self.more_tools(catalog, request);
 
-        let mut task = catalog::lines(&catalog.items[catalog.standing..]);
-        task.extend(more_tools.iter().map(|(name, about)| format!("\nuse({name}): {about}")));
-        if !named.is_empty() {
-            task += &format!(
-                "\nFiles: {}",
-                named.iter().map(|item| item.id.as_str()).collect::<Vec<_>>().join(", ")
-            );
-        }
-        let task = format!("{task}\nSort: {}", abridged(&request.text));
+        // Every question starts with this, so that the server reads the request once.
+        let mut heard = catalog::lines(&catalog.items[catalog.standing..]);
+        heard.extend(more_tools.iter().map(|(name, about)| format!("\nuse {name}: {about}")));
+        let heard = format!("{heard}\nRequest: {}\n", abridged(&request.text)).trim_start().to_owned();
+
         let tools: Vec<&str> =
             catalog.tools.iter().chain(&more_tools).map(|(name, _)| name.as_str()).collect();
-        let (reply, odds) = self
-            .weighing(task.trim_start().into(), &grammar(request, &choices, &tools, target.is_some()))
-            .await?;
+        let grammar = kind::grammar(request, !choices.is_empty(), &tools, target.is_some());
+        let Kind { source, ending } = match kind::plain(request) {
+            Some(kind) => kind,
+            None => {
+                let (reply, odds) = self.weighing(format!("{heard}Sort:"), &grammar).await?;
+                kind::read(&reply, &odds, request).ok_or(End::Free(None))?
+            }
+        };
 
-        let mut route = read(&reply, &choices).ok_or(End::Free(None))?;
-        if rank::is_forced(&reply, &odds) && named.is_empty() {
-            route = Route { want: Want::Talk, items: Vec::new(), others: Vec::new(), then: Then::Answer };
+        let mut route = match source {
+            Source::Files { summaries, questions } => {
+                self.choose_files(&heard, &choices, summaries, questions, request).await?
+            }
+            Source::OwnText => Route::of(Want::Talk),
+            Source::Arithmetic => Route::of(Want::Arithmetic),
+            Source::Search(words) => Route::of(Want::Files(words)),
+            Source::Tool(name) => Route::of(Want::Tool(name)),
+            Source::Nothing => {
+                let is_saved = target.is_some() || ending == Some(Ending::Save);
+                let may_need = |item: &&Item| match is_saved {
+                    true => item.is_table() && !PROSE.is_match(&request.rest),
+                    false => ending.is_none(),
+                };
+                match Ranking::new(&choices, &[], request).pointed_to().filter(may_need) {
+                    Some(item) => Route { items: vec![item], ..Route::of(Want::FactsOrTalk) },
+                    None => Route::of(Want::Talk),
+                }
+            }
+        };
+        route.then = match (target, ending) {
+            (Some(path), _) => Then::Save(Some(path)),
+            (None, None) => Then::Answer,
+            (None, Some(Ending::Save)) => Then::Save(None),
+            (None, Some(Ending::Email)) => Then::Email,
+            (None, Some(Ending::Edit)) => {
+                let editable: Vec<&Item> =
+                    choices.iter().copied().filter(|item| item.file.extension() != "pdf").collect();
+                let ranking = self.rank(&heard, "Which file is to be changed?", &editable, request).await?;
+                Then::Edit(ranking.best().ok_or(End::Free(None))?.file.clone())
+            }
+        };
+        Ok(route)
+    }
+
+    /// The counts are those of the model's plan.
+    async fn choose_files<'a>(
+        &self,
+        heard: &str,
+        choices: &[&'a Item],
+        summaries: usize,
+        questions: usize,
+        request: &mut Request,
+    ) -> Step<Route<'a>> {
+        const ANSWERS: &str = "Which file has the answer?";
+        let (mut route, mut left) = (Route::of(Want::Facts), choices.to_vec());
+        if summaries > 0 {
+            let documents: Vec<&Item> = choices.iter().copied().filter(|item| !item.is_table()).collect();
+            let is_meant = |document: &&Item| {
+                questions > 0 || !request.named.is_empty() || document.weight(&request.weights) >= LIKELY
+            };
+            let among = if documents.iter().any(is_meant) { &documents } else { choices };
+            let ranking = self.rank(heard, "Which file is to be summarised?", among, request).await?;
+            route.summaries = ranking
+                .items()
+                .take(if request.named.is_empty() || questions > 0 { summaries } else { 2 })
+                .collect();
+            left.retain(|item| route.summaries.iter().all(|chosen| chosen.file.real != item.file.real));
         }
-        if let Some(path) = target {
-            route.then = Then::Save(Some(path));
+        if questions > 0 {
+            let among = if left.is_empty() { choices } else { &left };
+            let ranking = self.rank(heard, ANSWERS, among, request).await?;
+            route.items.extend(ranking.best().into_iter().chain(ranking.second(questions > 1, request)));
+            // Beside a summary, the model plans a question whether or not there is one.
+            route.items.retain(|item| {
+                summaries == 0 || !request.named.is_empty() || item.weight(&request.weights) >= LIKELY
+            });
+            route.others = ranking.worth_a_try(&route.items);
+            request.favourite = ranking.favourite().map(|item| item.id.clone());
         }
         // Of a request in several parts, the model tends to plan only the first.
-        if route.items.iter().all(|item| !item.is_table())
-            && (matches!(route.want, Want::Summary) || !route.items.is_empty() && !named.is_empty())
-        {
-            let is_pointed_to =
-                |item: &&&Item| item.is_table() && item.weight(&request.weights) >= 3.0 * LIKELY;
-            route.items.extend(choices.iter().find(is_pointed_to));
-        }
-        if named.is_empty() {
-            if matches!(route.want, Want::Facts) {
-                self.weigh_translation(catalog, request).await?;
-            }
-            rank::weigh(&mut route, &choices, request, &odds);
+        let has_table = route.summaries.iter().chain(&route.items).any(|item| item.is_table());
+        if !has_table && (summaries > 0 || !request.named.is_empty()) {
+            route.items.extend(Ranking::new(&left, &[], request).table_named());
         }
         Ok(route)
     }
 
-    /// Where most files are in the other language, the request's own words point to none of them.
-    async fn weigh_translation(&self, catalog: &Catalog, request: &mut Request) -> Step<()> {
-        let languages = catalog.choices().map(|item| mentions::language(&item.line()));
-        let foreign: Vec<Language> = languages.filter(|language| *language != self.language).collect();
-        if foreign.len() * 2 <= catalog.choices().count()
-            || request.weights.values().any(|weight| *weight >= 2.0 * LIKELY)
-        {
-            return Ok(());
-        }
-        let (core, translated) = (&self.run.core, self.keywords(request, foreign[0]).await?);
-        let reach = core.reach(Some(&self.run.turn.session_id)).await?;
-        for (path, weight) in catalog.weigh(core, &reach, &translated.to_lowercase()).await? {
-            *request.weights.entry(path).or_default() += weight;
-        }
-        request.translated = Some(translated);
-        Ok(())
+    async fn rank<'a>(
+        &self,
+        heard: &str,
+        question: &str,
+        items: &[&'a Item],
+        request: &Request,
+    ) -> Step<Ranking<'a>> {
+        let ids: Vec<&str> = items.iter().map(|item| item.id.as_str()).collect();
+        Ok(Ranking::new(items, &self.chances(format!("{heard}{question}"), &ids).await?, request))
     }
 
     /// A name that no file has is one to create, or else a mistake.
@@ -169,65 +222,6 @@ impl Guide<'_> {
         tools.sort_by_key(|(shared, _)| std::cmp::Reverse(*shared));
         tools.into_iter().take(5).map(|(_, spec)| (spec.name, catalog::briefly(&spec.description))).collect()
     }
-}
-
-fn grammar(request: &Request, choices: &[&Item], tools: &[&str], has_target: bool) -> String {
-    let file = any_of(choices.iter().map(|item| &item.id));
-    let mut sources: Vec<String> = Vec::new();
-    sources.extend(
-        (!choices.is_empty()).then(|| format!(r"(ask|summarise)\({file}\)( and (ask|summarise)\({file}\))?")),
-    );
-    sources.extend((request.named.is_empty() && has_figures(&request.rest)).then(|| "math".into()));
-    let mut endings = vec!["email".to_owned(), "save".into()];
-    endings.extend((!choices.is_empty() && !has_target).then(|| format!(r"edit\({file}\)")));
-    let (sources, endings) = (sources.join("|"), endings.join("|"));
-
-    let mut ways = Vec::new();
-    ways.extend((!sources.is_empty()).then(|| match has_target {
-        true => format!("({sources})"),
-        false => format!("({sources})(, then ({endings}))?"),
-    }));
-    ways.extend((!has_target || request.named.is_empty()).then_some(endings));
-    ways.extend(request.named.is_empty().then(|| "reply".into()));
-    ways.extend((request.named.is_empty() && !has_target).then(|| r"find\([^\x22\\()\x0A]{1,60}\)".into()));
-    ways.extend((!has_target && !tools.is_empty()).then(|| format!(r"use\({}\)", any_of(tools))));
-    ways.join("|")
-}
-
-fn has_figures(text: &str) -> bool {
-    !figures::of(text).is_empty() || text.contains(['十', '百', '千', '万'])
-}
-
-fn read<'a>(reply: &str, choices: &[&'a Item]) -> Option<Route<'a>> {
-    let reply = &*reply.replace('(', " ").replace(')', "");
-    let item = |id: &str| choices.iter().copied().find(|item| item.id == id);
-    let ending = |words: &str| match words.split_once(' ') {
-        None if words == "email" => Some(Then::Email),
-        None if words == "save" => Some(Then::Save(None)),
-        Some(("edit", id)) => Some(Then::Edit(item(id)?.file.clone())),
-        _ => None,
-    };
-    if let Some(then) = ending(reply) {
-        return Some(Route { others: Vec::new(), want: Want::Talk, items: Vec::new(), then });
-    }
-    let (start, then) = match reply.split_once(", then ") {
-        Some((start, end)) => (start, ending(end)?),
-        None => (reply, Then::Answer),
-    };
-    let want = match start.split_once(' ').unwrap_or((start, "")) {
-        ("reply", "") => Want::Talk,
-        ("math", "") => Want::Arithmetic,
-        ("find", words) if !words.is_empty() && item(words).is_none() => Want::Files(words.into()),
-        ("use", name) if !name.is_empty() => Want::Tool(name.into()),
-        _ => {
-            let mut items: Vec<&Item> =
-                start.split(" and ").map(|step| item(step.split_once(' ')?.1)).collect::<Option<_>>()?;
-            items.dedup_by_key(|item| item.id.clone());
-            let want = if start.contains("summarise ") { Want::Summary } else { Want::Facts };
-            return Some(Route { others: Vec::new(), want, items, then });
-        }
-    };
-    Some(Route { others: Vec::new(), want, items: Vec::new(), then })
 }
 
 /// What to do with a long text is said at its start or at its end.

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use deskhand_protocol::text;
 use regex::Regex;
 
+use super::ground::{self, Ground};
 use super::named::Mention;
 use super::select::{Select, Test};
 use super::view::{Field, View};
@@ -37,7 +38,7 @@ impl Guide<'_> {
                 continue;
             }
             if field.is_text() {
-                let may_infer = sureness(&test, odds) >= SURE && !EITHER_WAY.is_match(&request.rest);
+                let may_infer = sureness(&test, odds) >= SURE && may_imply(view, mentions, &request.rest);
                 test.values = self.grounded(&test, field, view, mentions, request, may_infer).await?;
             }
             // Zero is the one figure that the request need not have, and mostly the model's habit.
@@ -90,60 +91,28 @@ impl Guide<'_> {
         request: &Request,
         may_infer: bool,
     ) -> Step<Vec<String>> {
-        let (mut named, mut inferred) = (Vec::new(), Vec::new());
+        let (mut named, mut implied) = (Vec::new(), Vec::new());
         for value in &test.values {
-            let (written, terms) = (words::of(value), words::telling(value));
-            let fits = |known: &String| known.eq_ignore_ascii_case(value) || words::of(known) == written;
-            let is_meant = |mention: &&Mention| {
-                mention.column == field.alias
-                    && (mention.values.iter().any(fits) || words::of(&mention.words) == written)
-            };
-            let is_in = |text: &str| !terms.is_empty() && words::found_in(&terms, text).len() == terms.len();
-            if let Some(mention) = mentions.iter().find(is_meant) {
-                self.settle(mention, field)?;
-                named.extend(mention.values.iter().cloned());
-                continue;
-            }
-            // The model has put a word for the table, for another column's value or for a date here.
-            let is_misplaced = (is_in(&view.own_words())
-                && words::found_in(&terms, &field.column.name).is_empty())
-                || mentions.iter().any(|mention| {
-                    mention.column == field.alias || !words::found_in(&terms, &mention.words).is_empty()
-                })
-                || periods::without(value) != *value
-                || (is_in(&request.rest) && !is_in(&periods::without(&request.rest)));
-            let is_translated =
-                field.values.iter().take(12).all(|known| known.is_ascii() != value.is_ascii());
-            match field.values.iter().find(|known| fits(known)) {
-                Some(known) if is_in(&request.rest) => named.push(known.clone()),
-                _ if is_misplaced => {}
-                _ if !may_infer && !is_in(&request.rest) => {}
-                None if value.is_empty() => named.push(String::new()),
-                Some(known) if field.is_category(12) => inferred.push(known.clone()),
-                None if is_in(&request.rest)
-                    && terms.len() <= 4
-                    && value.split(' ').count() <= 4
-                    && !is_translated
-                    && (!field.is_category(4)
-                        || terms.len() > 1 && value.is_ascii()
-                        || value.starts_with(char::is_uppercase)
-                            && request.rest.contains(value.as_str())) =>
-                {
+            match ground::of(value, field, view, mentions, &request.rest, may_infer) {
+                Ground::Mentioned(mention) => {
+                    self.settle(mention, field)?;
+                    named.extend(mention.values.iter().cloned());
+                }
+                Ground::Written(known) => named.push(known.into()),
+                Ground::Implied(_) | Ground::Paraphrased if EITHER_WAY.is_match(&request.rest) => {}
+                Ground::Implied(known) => implied.push(known.into()),
+                Ground::Paraphrased => implied.push(self.nearest(value, field).await?),
+                Ground::Absent => {
                     let (column, file) = (&field.column.name, &view.item.file.shown);
                     return Err(self.say(text!(
                         "I could not find {value} under {column} in {file}.",
                         "在 {file} 的“{column}”中没有找到“{value}”。"
                     )));
                 }
-                None if (terms.len() <= 1 || !is_in(&request.rest) || is_translated)
-                    && field.is_category(if is_translated || is_in(&request.rest) { 20 } else { 4 }) =>
-                {
-                    inferred.push(self.nearest(value, field).await?);
-                }
-                Some(_) | None => {}
+                Ground::None => {}
             }
         }
-        Ok(if named.is_empty() { inferred } else { named })
+        Ok(if named.is_empty() { implied } else { named })
     }
 
     /// The model is not shown a column's values beforehand, since it would filter on one unasked.
@@ -182,6 +151,28 @@ impl Guide<'_> {
             "“{column}”中有多个相符的，请问你指的是哪一个：{zh}？"
         )))
     }
+}
+
+/// Only a word that is not yet accounted for can imply a filter.
+fn may_imply(view: &View, mentions: &[Mention], request: &str) -> bool {
+    const SUMS: &str = "add altogether average count fewest highest least lowest most number sum total";
+    let terms = words::telling(&periods::without(request));
+    let named: String = mentions.iter().flat_map(|mention| [&mention.words, " "]).collect();
+    let known = words::found_in(&terms, &format!("{} {named}", view.item.file.shown));
+    terms.iter().any(|term| !known.contains(&term) && !words::is_among(SUMS, term))
+}
+
+/// Whether several filters are on words of the request that are not even in the table's language.
+/// Then the request is about some other table.
+pub fn is_foreign(select: &Select, view: &View, request: &str) -> bool {
+    let is_foreign = |test: &&Test| {
+        let field = view.field(&test.column).filter(|field| field.is_text());
+        let is_untranslated = |value: &String| {
+            request.contains(value) && field.is_some_and(|field| ground::is_translated(value, field))
+        };
+        test.values.iter().any(is_untranslated)
+    };
+    select.tests.iter().filter(is_foreign).count() > 1
 }
 
 /// The chance of the word before the test, and of its column. How it spells the value does not matter.

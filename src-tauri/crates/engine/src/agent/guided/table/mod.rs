@@ -3,30 +3,40 @@
 
 mod carry;
 mod check;
+mod columns;
+mod ground;
 mod named;
+mod parts;
 mod plan;
 mod select;
 mod shape;
+mod sheets;
 mod view;
 mod wording;
 
 use std::sync::LazyLock;
 
 use deskhand_documents::query::Operation;
-use jiff::civil::Date;
 use regex::Regex;
 
 pub use self::carry::carried;
+use self::named::Mention;
 use self::view::View;
 use super::catalog::{Catalog, Item, LIKELY};
 use super::follow_up::Request;
 use super::{End, Finding, Guide, Step, rank};
-use crate::mentions::{figures, pattern, periods, words};
+use crate::mentions::{figures, pattern, periods};
+use crate::model::odds::Token;
 
 static SCALED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"([0-9]+(?:\.[0-9]+)?) ?(k(?-u:\b)|m(?-u:\b)|million|千|万|亿)"));
 
-static ALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u:\b)(?:all|every|across)(?-u:\b)|所有|全部"));
+/// The request asks who or what comes first, which no lone count or total can answer.
+static RANKS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?-u:\b)(?:who|which)(?-u:\b)[^.?]*(?-u:\b)(?:most|least|(?:high|low|bigg|larg|few)est)(?-u:\b)|[谁哪][^，。？]*最[多少高低大小]",
+    )
+});
 
 impl Guide<'_> {
     pub(super) async fn query(
@@ -42,16 +52,17 @@ impl Guide<'_> {
         left.sort_by_key(|item| item.rows());
         let mut findings = Vec::new();
         while let Some(item) = left.pop() {
-            let (core, sheet) = (self.run.core.clone(), self.sheet(catalog, item, request).await?);
-            let view = View::open(&core, catalog, item, sheet, &request.rest, &left);
-            let view = self.run.asking().unless_stopped(view).await?;
+            let (core, sheets) = (self.run.core.clone(), sheets::of(item, &request.rest));
+            let view = View::open(&core, catalog, item, sheets.names, &request.rest, &left);
+            let mut view = self.run.asking().unless_stopped(view).await?;
+            columns::narrow(&mut view, &request.rest);
             left.retain(|other| view.join.as_ref().is_none_or(|join| join.item.id != other.id));
-            findings.extend(self.query_one(&view, request).await?);
+            findings.extend(self.query_one(&view, sheets.is_open, request).await?);
         }
         Ok(findings)
     }
 
-    /// The model tends to pick the list in which a value stands, when the request is about the entries of
+    /// The words of a request point to the list in which a value stands, when it is about the entries of
     /// another table that are looked up in that list.
     async fn ledger_of<'a>(
         &self,
@@ -59,9 +70,10 @@ impl Guide<'_> {
         list: &Item,
         request: &Request,
     ) -> Step<Option<&'a Item>> {
-        for item in
-            rank::also_named(catalog.choices(), list, request).filter(|item| item.rows() > list.rows())
-        {
+        let favourite = catalog.choices().filter(|item| request.favourite.as_ref() == Some(&item.id));
+        let ledgers: Vec<&Item> =
+            favourite.chain(rank::also_named(catalog.choices(), list, request)).collect();
+        for item in ledgers.into_iter().filter(|item| item.rows() > list.rows()) {
             let view =
                 View::open(&self.run.core, catalog, item, view::sheets(item), &request.rest, &[list]).await;
             if view.is_ok_and(|view| view.join.is_some_and(|join| join.item.id == list.id)) {
@@ -71,85 +83,38 @@ impl Guide<'_> {
         Ok(None)
     }
 
-    /// Sheets for periods are one table. Of other like sheets, the request may mean only one.
-    async fn sheet(&self, catalog: &Catalog, item: &Item, request: &Request) -> Step<Option<String>> {
-        let names: Vec<&str> = item.shapes().iter().map(|shape| shape.name.as_str()).collect();
-        let period = |text: &str| {
-            periods::of(&format!("in {text}"), Date::ZERO, |_| 1)
-                .first()
-                .map(|one| (one.first.month(), one.last.month()))
-        };
-        let has_dates = item.shapes()[0]
-            .columns
-            .iter()
-            .any(|column| column.holds == deskhand_documents::table::Holds::Dates);
-        let are_periods = names.iter().all(|name| period(name).is_some());
-        let asked = words::of(&request.rest);
-        let is_named = |name: &&str| match are_periods {
-            true => {
-                !has_dates
-                    && periods::of(&request.rest, Date::ZERO, |_| 1).iter().any(|asked| {
-                        period(name).is_some_and(|(first, last)| {
-                            asked.first.month() <= first && last <= asked.last.month()
-                        })
-                    })
-            }
-            false => words::names(&asked, name).is_some(),
-        };
-        let named: Vec<&str> = names.iter().copied().filter(is_named).collect();
-        if names.len() == 1 || (named.is_empty() && (are_periods || ALL.is_match(&request.rest))) {
-            return Ok(view::sheets(item));
-        }
-        if !named.is_empty() {
-            return Ok(Some(named.join(", ")));
-        }
-        // One person or thing is looked for wherever it is.
-        let all = View::open(&self.run.core, catalog, item, view::sheets(item), &request.rest, &[]).await?;
-        if named::values(&all, request)
-            .iter()
-            .any(|mention| all.field(&mention.column).is_some_and(|field| !field.repeats))
-        {
-            return Ok(all.sheet);
-        }
-        let options: Vec<&str> = ["all sheets"].into_iter().chain(names.iter().copied()).collect();
-        Ok(match self.pick(&options, &request.text).await? {
-            0 => view::sheets(item),
-            place => Some(options[place].into()),
-        })
-    }
-
-    async fn query_one(&mut self, view: &View<'_>, request: &Request) -> Step<Option<Finding>> {
+    /// `is_open` says that the request may mean any one of the view's sheets.
+    async fn query_one(
+        &mut self,
+        view: &View<'_>,
+        is_open: bool,
+        request: &Request,
+    ) -> Step<Option<Finding>> {
         let mentions = named::values(view, request);
         let dated = named::periods(view, request, jiff::ZonedDateTime::now().date());
-        let mut hints: Vec<String> = mentions
-            .iter()
-            .map(|mention| {
-                format!(
-                    "{} {} '{}'",
-                    mention.column,
-                    mention.operator(),
-                    mention.values[0].replace(['\'', '"'], " ")
-                )
-            })
-            .collect();
-        hints.extend(dated.iter().map(|(_, periods)| {
-            format!(
-                "period = '{}'",
-                wording::period(&periods[0]).en.split([' ', '-']).next().unwrap_or_default()
-            )
-        }));
-        let hints = if hints.is_empty() { String::new() } else { format!("Named: {}\n", hints.join(", ")) };
-
-        let task = format!("{}\n{hints}SQL: {}", view.describe(), request.rest.trim());
-
-        let amounts = amounts(&periods::without(&request.rest));
-        let (statement, odds) =
-            self.weighing(task, &select::grammar(view, &amounts, dated.is_some())).await?;
+        let for_period = columns::for_period(view, &request.rest);
+        let names_a_row = |mention: &Mention| {
+            mention.is_sure && view.field(&mention.column).is_some_and(|field| !field.repeats)
+        };
+        // A row and a column are named, which leaves the model nothing to say.
+        let (statement, odds) = match &for_period[..] {
+            [first, ..] if matches!(&mentions[..], [only] if names_a_row(only)) => {
+                (format!("SELECT SUM({first}) FROM t"), Vec::new())
+            }
+            _ => self.statement(view, &mentions, dated.is_some(), request).await?,
+        };
         if statement == "NONE" {
             return Ok(None);
         }
         let mut select = select::parse(&statement).ok_or(End::Free(None))?;
+        if check::is_foreign(&select, view, &request.rest) {
+            return Ok(None);
+        }
         self.ground(&mut select, view, &mentions, request, &odds).await?;
+        let is_one_sum = select.group.is_none() && matches!(select.aggregate, Some((Operation::Sum, _)));
+        if is_one_sum && !for_period.is_empty() {
+            return self.by_column(view, select, &for_period, request).await.map(Some);
+        }
         // A list of every row answers nothing, unless it is the very thing that was asked for.
         let is_everything =
             select.aggregate.is_none() && select.tests.is_empty() && select.top.is_none() && dated.is_none();
@@ -190,6 +155,9 @@ impl Guide<'_> {
             }
             return self.word_groups(view, &select, &[], rows, 0, None).await.map(Some);
         }
+        if is_open && select.aggregate.is_some() && select.group.is_none() {
+            return self.by_sheet(view, select, field, &periods, request).await.map(Some);
+        }
         let result = self.compute(view, &select, field, &periods).await?;
         // A file gets the whole ranking, where the chat is told only the first.
         if select.group.is_some()
@@ -214,6 +182,30 @@ impl Guide<'_> {
             return self.word(view, &select, &periods, request, total).await.map(Some);
         }
         self.word(view, &select, &periods, request, result).await.map(Some)
+    }
+
+    /// The model is not told of a period, which code applies.
+    async fn statement(
+        &self,
+        view: &View<'_>,
+        mentions: &[Mention],
+        is_dated: bool,
+        request: &Request,
+    ) -> Step<(String, Vec<Token>)> {
+        let hint = |mention: &Mention| {
+            format!(
+                "{} {} '{}'",
+                mention.column,
+                mention.operator(),
+                mention.values[0].replace(['\'', '"'], " ")
+            )
+        };
+        let hints = mentions.iter().map(hint).collect::<Vec<_>>().join(", ");
+        let hints = if hints.is_empty() { hints } else { format!("Named: {hints}\n") };
+        let asked = if is_dated { periods::without_phrases(&request.rest) } else { request.rest.clone() };
+        let task = format!("{}\n{hints}SQL: {}", view.describe(), asked.trim());
+        let amounts = amounts(&periods::without(&request.rest));
+        self.weighing(task, &select::grammar(view, &amounts, RANKS.is_match(&request.latest))).await
     }
 }
 

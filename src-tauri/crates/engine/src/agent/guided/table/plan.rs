@@ -68,7 +68,7 @@ impl Guide<'_> {
         let other_file = join.map(|join| &join.item.file.shown).filter(|file| **file != view.item.file.shown);
         let arguments = json!({
             "path": view.item.file.shown,
-            "sheet": view.sheet,
+            "sheet": select.sheet.as_ref().or(view.sheet.as_ref()),
             "operation": operation,
             "column": column.as_deref().map(name),
             "where": Some(filter.join(" and ")).filter(|filter| !filter.is_empty()),

@@ -35,6 +35,8 @@ pub struct Select {
     pub order: Option<String>,
     /// The largest so many or, below zero, the smallest.
     pub top: Option<i64>,
+    /// One of the view's sheets, where it is not about all.
+    pub sheet: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,14 +47,14 @@ pub struct Test {
     pub values: Vec<String>,
 }
 
-pub fn grammar(view: &View, figures: &[String], has_period: bool) -> String {
+pub fn grammar(view: &View, figures: &[String], must_rank: bool) -> String {
     let those = |fits: fn(&Field) -> bool| -> Vec<&str> {
         view.fields.iter().filter(|field| fits(field)).map(|field| field.alias.as_str()).collect()
     };
     let (texts, amounts, dates) = (those(Field::is_text), those(Field::is_amount), those(Field::is_date));
     let numbers = those(|field| !field.is_text() && !field.is_date());
     let parts = PARTS_OF_DATES.iter().copied().filter(|_| !dates.is_empty());
-    let any = any_of(those(|_| true).into_iter().chain(parts));
+    let any = any_of(those(|_| true).into_iter().chain(parts.clone()));
 
     let mut aggregates = vec![format!(r"COUNT\((\*|(DISTINCT )?{any})\)")];
     aggregates.extend((!amounts.is_empty()).then(|| format!(r"(SUM|AVG|MIN|MAX)\({}\)", any_of(&amounts))));
@@ -69,15 +71,20 @@ pub fn grammar(view: &View, figures: &[String], has_period: bool) -> String {
         .extend((!numbers.is_empty()).then(|| {
             format!("{} ((=|!=|>=?|<=?) {number}|BETWEEN {number} AND {number})", any_of(&numbers))
         }));
-    tests.extend(has_period.then(|| format!("period = {text}")));
     let filter = if tests.is_empty() {
         String::new()
     } else {
         format!("( WHERE ({0})( AND ({0})){{0,4}})?", tests.join("|"))
     };
-    format!(
-        r"NONE|SELECT (\*|{item}(, {item}){{0,3}}) FROM t{filter}( GROUP BY {any})?( ORDER BY ([1-4]|{item}) (ASC|DESC)( LIMIT [1-9][0-9]?)?)?"
-    )
+    let (more, order) =
+        (format!("(, {item}){{0,3}} FROM t{filter}"), format!(" ORDER BY ([1-4]|{item}) (ASC|DESC)"));
+    let labels = those(|field| !field.is_amount());
+    if must_rank && !labels.is_empty() {
+        let group = format!(" GROUP BY {}", any_of(labels.into_iter().chain(parts)));
+        let (rows, groups) = (format!(r"(\*|{any}){more}({group})?"), format!("{item}{more}{group}"));
+        return format!("NONE|SELECT ({rows}|{groups}){order} LIMIT [1-9][0-9]?");
+    }
+    format!(r"NONE|SELECT (\* FROM t{filter}|{item}{more})( GROUP BY {any})?({order}( LIMIT [1-9][0-9]?)?)?")
 }
 
 pub fn parse(statement: &str) -> Option<Select> {
@@ -105,6 +112,7 @@ pub fn parse(statement: &str) -> Option<Select> {
         order: order.filter(|_| aggregate.is_none()).map(Into::into),
         top: limit.map(|limit| if is_rising { -limit } else { limit }),
         aggregate,
+        sheet: None,
     })
 }
 

@@ -34,7 +34,14 @@ pub fn shape(select: &mut Select, view: &View, mentions: &[Mention], request: &R
     let compared = select.tests.iter().map(|test| test.column.clone()).find(|alias| values(alias) > 1);
     let group = select.group.take().filter(|group| values(group) != 1);
 
+    let is_row = |alias: &String| {
+        view.field(alias).is_some_and(|field| field.is_text() && !field.repeats && !field.is_joined)
+    };
     let extreme = match &select.aggregate {
+        // Groups of one row each are rows, of which the user wants to see more than the key.
+        Some((Operation::Sum, column)) if group.as_ref().is_some_and(is_row) => {
+            column.clone().zip(select.top)
+        }
         Some((Operation::Max, column)) if group.is_none() || select.top.is_some() => {
             column.clone().map(|column| (column, select.top.unwrap_or(1)))
         }
@@ -46,7 +53,8 @@ pub fn shape(select: &mut Select, view: &View, mentions: &[Mention], request: &R
         let is_added_up = ADDED_UP.is_match(&request.rest)
             && !SINGLE.is_match(&request.rest)
             && view.field(&column).is_some_and(Field::is_amount);
-        (select.group, select.top) = (group.or(label).filter(|_| is_added_up), Some(top));
+        (select.group, select.top) =
+            (group.or(label).filter(|group| is_added_up && !is_row(group)), Some(top));
         (select.aggregate, select.order) = match select.group {
             Some(_) => (Some((Operation::Sum, Some(column))), None),
             None => (None, Some(column)),

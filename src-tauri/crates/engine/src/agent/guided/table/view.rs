@@ -200,9 +200,8 @@ async fn survey(
         let mut rows =
             if plan.group_by.is_some() { fetch(core, reader, item, plan).await? } else { Vec::new() };
         rows.retain(|row| !row[0].is_empty());
-        let name = Some(alias(&column.name)).filter(|name| {
-            !name.is_empty() && name != "period" && fields.iter().all(|field| field.alias != *name)
-        });
+        let name = Some(alias(&column.name))
+            .filter(|name| !name.is_empty() && fields.iter().all(|field| field.alias != *name));
         fields.push(Field {
             alias: name.unwrap_or_else(|| format!("{}_{}", alias(&column.name), fields.len() + 1)),
             column: column.clone(),

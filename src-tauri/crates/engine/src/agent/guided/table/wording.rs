@@ -220,7 +220,12 @@ impl Guide<'_> {
     }
 
     fn scope(&self, view: &View<'_>, select: &Select, periods: &[Period]) -> String {
-        let sheet = view.sheet.iter().filter(|_| view.item.shapes().len() > 1);
+        let sheet = select
+            .sheet
+            .as_ref()
+            .or(view.sheet.as_ref())
+            .into_iter()
+            .filter(|_| view.item.shapes().len() > 1);
         let tests =
             select.tests.iter().filter(|test| Some(&test.column) != select.group.as_ref()).map(|test| {
                 let column = view.field(&test.column).map_or(&test.column, |field| &field.column.name);
