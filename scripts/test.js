@@ -1,12 +1,14 @@
 // `npm test`: every check that needs no model.
 
 import { runSuite } from './driver/suite.js'
+import { systemPython } from './setup/python.js'
 import { run } from './setup/shell.js'
 import { installTools } from './setup/tools.js'
 
 installTools({ testing: true })
 run(['cargo', 'fmt', '--all', '--check'])
 for (const script of ['lint', 'types', 'test:ui', 'build']) run(['npm', 'run', script])
+run([systemPython, '-m', 'unittest', 'bench.tasks.test_judge'])
 run(['cargo', 'build', '--locked', '--workspace', '--all-targets'])
 run(['cargo', 'test', '--locked', '--workspace'])
 run(['cargo', 'clippy', '--locked', '--workspace', '--all-targets', '--', '-D', 'warnings'])

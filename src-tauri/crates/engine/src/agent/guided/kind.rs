@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::asking::any_of;
 use super::follow_up::Request;
-use crate::mentions::{figures, pattern};
+use crate::mentions::{figures, pattern, words};
 use crate::model::odds::{self, Token};
 
 /// Below this, the model was set on answering, and only the grammar made it choose.
@@ -21,11 +21,17 @@ static SUMMARY: LazyLock<Regex> =
     LazyLock::new(|| pattern("summar|sum up|gist|overview|points|recap|总结|概[括述要]|摘要|要点|归纳"));
 /// Any question could be called a search, so it is offered only to a request that speaks of one.
 static SEARCH: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?:where|find|look for).{0,30}(?:file|doc)|mention|search|找.{0,12}文[件档]|提到|搜")
+});
+static WHICH_FILES: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^\W*(?:in )?(?:which|what)(?: of)?(?: my| the| our)? (?:file|doc)|哪[个些份]文[件档]")
+});
+/// What a request to search has beside the words to search for.
+static SEARCHING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?:which|what|any|where|find|look for).{0,24}(?:file|doc)|mention|search|[哪找].{0,12}文[件档]|哪份|提到|搜",
+        r"(?-u:\b)(?:find|look|search|doc(?:ument)?s?|mention(?:s|ed)?|contains?|talks?|says?)(?-u:\b)|哪[个些份里]|文[件档][里中]?|提到[了过]?|包含|搜索?|查?找|一下|帮我|[请吗]",
     )
 });
-
 /// The text to work on follows in the request itself.
 static REWORDS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -50,8 +56,8 @@ pub enum Source {
         summaries: usize,
         questions: usize,
     },
-    /// Which files have these words.
-    Search(String),
+    /// Which files have some words.
+    Search,
     Tool(String),
 }
 
@@ -64,8 +70,21 @@ pub enum Ending {
 
 /// A request whose form tells its kind needs no model.
 pub fn plain(request: &Request) -> Option<Kind> {
-    let is_own_text = request.named.is_empty() && REWORDS.is_match(&request.text);
-    is_own_text.then_some(Kind { source: Source::OwnText, ending: None })
+    let source = match () {
+        () if !request.named.is_empty() => None,
+        () if REWORDS.is_match(&request.text) => Some(Source::OwnText),
+        () => (WHICH_FILES.is_match(&request.rest) && request.missing.is_empty()).then_some(Source::Search),
+    };
+    Some(Kind { source: source?, ending: None })
+}
+
+/// The words that a request to search is after.
+pub fn sought(request: &str) -> String {
+    let rest = SEARCHING.replace_all(request, " ");
+    let all = rest.split_whitespace().map(|word| word.trim_matches(|sign: char| !sign.is_alphanumeric()));
+    all.filter(|word| !word.is_empty() && !words::is_empty(&word.to_lowercase()))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// With a target, the request has named a file to create, which settles how it ends.
@@ -90,10 +109,7 @@ pub fn grammar(request: &Request, has_files: bool, tools: &[&str], has_target: b
     }));
     ways.extend((!has_target || is_open).then(|| endings.into()));
     ways.extend(is_open.then(|| "reply".into()));
-    ways.extend(
-        (is_open && !has_target && SEARCH.is_match(&request.rest))
-            .then(|| r"find [^\x22\\\x0A]{1,60}".into()),
-    );
+    ways.extend((is_open && !has_target && SEARCH.is_match(&request.rest)).then(|| "find".into()));
     ways.extend((!tools.is_empty()).then(|| format!("use {}", any_of(tools))));
     ways.join("|")
 }
@@ -126,7 +142,7 @@ fn parse(reply: &str) -> Option<Kind> {
     };
     let alone = |source| Some(Kind { source, ending: None });
     match reply.split_once(' ') {
-        Some(("find", words)) => return alone(Source::Search(words.trim().into())),
+        None if reply == "find" => return alone(Source::Search),
         Some(("use", name)) => return alone(Source::Tool(name.into())),
         None if reply == "reply" || ending(reply).is_some() => {
             return Some(Kind { source: Source::Nothing, ending: ending(reply) });
@@ -170,9 +186,10 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn words_to_find_are_only_ever_words(words in "(ask|, then email| and |仓){1,5}x") {
-            let source = Source::Search(words.trim().into());
-            prop_assert_eq!(parse(&format!("find {words}")), Some(Kind { source, ending: None }));
+        fn a_name_is_sought_however_the_search_is_put(name in "[JKZ][a-z]{5,8}-[0-9]|[顺通达]{2,4}") {
+            for request in [format!("Which of our documents contain {name}?"), format!("帮我找一下哪些文件里提到了{name}")] {
+                prop_assert_eq!(&sought(&request), &name);
+            }
         }
     }
 }

@@ -99,7 +99,7 @@ impl Guide<'_> {
             }
             Source::OwnText => Route::of(Want::Talk),
             Source::Arithmetic => Route::of(Want::Arithmetic),
-            Source::Search(words) => Route::of(Want::Files(words)),
+            Source::Search => Route::of(Want::Files(kind::sought(&request.rest))),
             Source::Tool(name) => Route::of(Want::Tool(name)),
             Source::Nothing => {
                 let is_saved = target.is_some() || ending == Some(Ending::Save);
