@@ -18,6 +18,14 @@ pub fn of(text: &str) -> Vec<String> {
     FIGURE.find_iter(text).map(|found| found.as_str().replace(',', "")).collect()
 }
 
+/// Those that are written with a currency.
+pub fn prices(text: &str) -> Vec<String> {
+    let is_priced = |figure: &regex::Match| {
+        MONEY.find_iter(text).any(|money| money.start() < figure.end() && figure.start() < money.end())
+    };
+    FIGURE.find_iter(text).filter(is_priced).map(|found| found.as_str().replace(',', "")).collect()
+}
+
 /// A small model takes a thousands comma for a decimal point.
 pub fn without_commas(text: &str) -> String {
     FIGURE.replace_all(text, |found: &regex::Captures| found[0].replace(',', "")).into()

@@ -161,3 +161,14 @@ async fn a_section_is_chosen_by_its_heading_or_with_an_embedding_model_by_its_te
     desk.choosing(None, "住宿怎么办", &["ask", "有。"]).await;
     assert!(only(desk.told().last().unwrap(), "Lodging"));
 }
+
+#[tokio::test]
+async fn a_price_is_held_to_the_documents_limit() {
+    let mut desk = guided().await;
+    put(desk.work("rules.md"), "# Limits\n- Taxi ride: 30\n- Lunch: 15\n- Boots: 80\n");
+    let request = "total refund for 3 taxi rides at $45 and 2 lunches";
+    let (_, answer) = desk.choosing(None, request, &["ask", "3 * 45 + 2 * 15"]).await;
+    assert_eq!(answer, "3 × min(45, 30) + 2 × 15 = 120\n- Taxi ride: 30");
+    let (_, answer) = desk.choosing(None, request, &["ask", "3 * 45 * 30 / 45"]).await;
+    assert!(answer.starts_with("I could not work this out"), "{answer}");
+}
