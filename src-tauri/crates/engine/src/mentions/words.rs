@@ -115,9 +115,15 @@ fn by_surname(request: &[String], name: &[String]) -> Option<Named> {
     let surname = name
         .first()
         .filter(|first| (2..=3).contains(&name.len()) && is_spaceless(first) && SURNAMES.contains(*first))?;
-    let at = request.windows(2).position(|pair| {
-        (pair[1] == *surname && is_among("小 老 阿", &pair[0]))
-            || (pair[0] == *surname && is_among("姐 哥 总 工 经 师 老 主", &pair[1]))
+    let at = (0..request.len().saturating_sub(1)).find(|at| {
+        let (pair, title) =
+            (&request[*at..at + 2], request[at + 1..].iter().take(2).cloned().collect::<String>());
+        // Many surnames are ordinary words too, as in 上周 and 最小金额.
+        let is_word =
+            request[..*at].last().is_some_and(|before| is_among("上 下 本 这 每 一 大 最 很 较 太", before));
+        let is_titled = is_among("姐 哥", &pair[1]) || is_among("经理 师傅 老师 主任", &title);
+        !is_word
+            && ((pair[1] == *surname && is_among("小 老 阿", &pair[0])) || (pair[0] == *surname && is_titled))
     })?;
     Some(Named::Part(at..at + 2))
 }
@@ -159,6 +165,7 @@ mod tests {
         assert_eq!(named("paid to kingfihser ltd", "Kingfisher Ltd"), Some(Named::Whole(2..4)));
         assert_eq!(named("后勤花了多少", "后勤部"), Some(Named::Part(0..2)));
         assert_eq!(named("老刘开哪辆车", "刘建国"), Some(Named::Part(0..2)));
+        assert_eq!([named("上周总金额", "周明"), named("最小金额", "金伟")], [None, None]);
         assert_eq!(named("小车有几辆", "车队"), None);
         assert_eq!(named("is it in the van", "In"), None);
         assert_eq!(named("van KX-1204", "KX-1205").as_ref().map(Named::span), None);

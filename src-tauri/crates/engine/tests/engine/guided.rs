@@ -172,3 +172,12 @@ async fn a_price_is_held_to_the_documents_limit() {
     let (_, answer) = desk.choosing(None, request, &["ask", "3 * 45 * 30 / 45"]).await;
     assert!(answer.starts_with("I could not work this out"), "{answer}");
 }
+
+#[tokio::test]
+async fn a_question_for_files_is_a_search_unless_it_has_nothing_to_search_for() {
+    let mut desk = guided().await;
+    put(desk.work("parking.md"), rules(2021, 140));
+    let (_, answer) = desk.choosing(None, "which documents talk about permits", &[]).await;
+    assert_eq!(answer, "The best matches for “permits” are in:\n- parking.md");
+    assert_eq!(desk.choosing(None, "what files do I have", &["reply", "One."]).await.1, "One.");
+}

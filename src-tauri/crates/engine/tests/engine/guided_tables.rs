@@ -146,10 +146,12 @@ async fn the_steps_of_a_compound_request_are_shown_before_the_first_call() {
 #[tokio::test]
 async fn columns_that_are_named_for_periods_are_chosen_by_code() {
     let mut desk = guided().await;
-    put(desk.work("quota.csv"), "Yard,Q1,Q2,Q3\nDerby,1,20,300\nLeith,4,50,600\n");
+    put(desk.work("quota.csv"), "Yard,Q1,Q2,Q3,Bays\nDerby,1,20,300,7\nLeith,4,50,600,9\n");
     assert_eq!(desk.choosing(None, "Leith, april to june", &["ask"]).await.1, "Total Q2: 50 (Yard = Leith)");
     let (_, answer) = desk.choosing(None, "quota for H1", &["ask", "SELECT SUM(q1) FROM t"]).await;
     assert_eq!(answer, "- Total Q1: 5\n- Total Q2: 70\n\nAll together: 75");
+    let (_, answer) = desk.choosing(None, "Leith's bays in Q2", &["ask", "SELECT bays FROM t"]).await;
+    assert!(answer.contains("Bays: 9"), "{answer}");
 }
 
 #[tokio::test]

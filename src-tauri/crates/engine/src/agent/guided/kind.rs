@@ -29,15 +29,17 @@ static WHICH_FILES: LazyLock<Regex> = LazyLock::new(|| {
 /// What a request to search has beside the words to search for.
 static SEARCHING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?-u:\b)(?:find|look|search|doc(?:ument)?s?|mention(?:s|ed)?|contains?|talks?|says?)(?-u:\b)|哪[个些份里]|文[件档][里中]?|提到[了过]?|包含|搜索?|查?找|一下|帮我|[请吗]",
+        r"(?-u:\b)(?:find|look|search|doc(?:ument)?s?|mention(?:s|ed)?|contains?|talks?|says?)(?-u:\b)|哪[个些份里]|文[件档][里中]?|提到[了过]?|包含|搜索?|查?找|一下|帮我|我有|[请吗]",
     )
 });
 /// The text to work on follows in the request itself.
 static REWORDS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^[^:：\n]{0,40}(?:re(?:word|phrase|write)|translate|proofread|改写|润色|翻译|校对)[^:：\n]{0,40}[:：\n]\s*\S",
-    )
+    let english = "(?:re(?:word|phrase|write)|translate|proofread)(?: (?:this|these|it|the following|in|to|more)[^:\n]{0,40})?";
+    let chinese = "(?:改写|润色|翻译|校对)(?:[一成为得这以下][^:：\n]{0,12})?";
+    pattern(&format!(r"^[^:：\n]{{0,40}}(?:{english}|{chinese})[:：\n]\s*\S"))
 });
+/// Then the files are to be listed, and not searched.
+static FOLDER: LazyLock<Regex> = LazyLock::new(|| pattern("folder|directory|文件夹|目录"));
 
 #[derive(Debug, PartialEq)]
 pub struct Kind {
@@ -73,7 +75,9 @@ pub fn plain(request: &Request) -> Option<Kind> {
     let source = match () {
         () if !request.named.is_empty() => None,
         () if REWORDS.is_match(&request.text) => Some(Source::OwnText),
-        () => (WHICH_FILES.is_match(&request.rest) && request.missing.is_empty()).then_some(Source::Search),
+        () if !request.missing.is_empty() || FOLDER.is_match(&request.rest) => None,
+        () => (WHICH_FILES.is_match(&request.rest) && sought(&request.rest).chars().count() > 1)
+            .then_some(Source::Search),
     };
     Some(Kind { source: source?, ending: None })
 }

@@ -4,11 +4,17 @@ use jiff::civil::Date;
 
 use super::view::{Field, View};
 use crate::mentions::periods::{self, Period};
+use crate::mentions::words;
 
 /// The aliases of the columns that together cover just the period that the request names.
-pub fn for_period(view: &View, request: &str) -> Vec<String> {
+fn for_period(view: &View, request: &str) -> Vec<String> {
     let [asked] = periods::of(request, Date::ZERO, |_| 1)[..] else { return Vec::new() };
-    if view.fields.iter().any(Field::is_date) {
+    let amounts = view.fields.iter().filter(|field| field.is_amount());
+    let (for_periods, others): (Vec<&Field>, Vec<&Field>) =
+        amounts.partition(|field| months_named(&field.column.name).is_some());
+    let terms = words::telling(request);
+    let names_another = others.iter().any(|field| !words::found_in(&terms, &field.column.name).is_empty());
+    if view.fields.iter().any(Field::is_date) || for_periods.len() < 2 || names_another {
         return Vec::new();
     }
     let (first, last) = months(&asked);
@@ -16,8 +22,7 @@ pub fn for_period(view: &View, request: &str) -> Vec<String> {
         let (from, to) = months_named(&field.column.name)?;
         (first <= from && to <= last).then(|| (field.alias.clone(), to - from + 1))
     };
-    let within: Vec<(String, i8)> =
-        view.fields.iter().filter(|field| field.is_amount()).filter_map(is_within).collect();
+    let within: Vec<(String, i8)> = for_periods.into_iter().filter_map(is_within).collect();
     // A second column for the same months is another measure, between which the model must choose.
     let is_covered =
         within.iter().map(|(_, months)| i32::from(*months)).sum::<i32>() == i32::from(last - first + 1);
@@ -32,6 +37,7 @@ pub fn narrow(view: &mut View, request: &str) {
         let is_for_period = field.is_amount() && months_named(&field.column.name).is_some();
         wanted.is_empty() || !is_for_period || wanted.contains(&field.alias)
     });
+    view.for_period = wanted;
 }
 
 /// The first and the last month of a sheet or a column that is named for a part of the year.

@@ -38,6 +38,8 @@ static RANKS: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+static BOUND: LazyLock<Regex> = LazyLock::new(|| pattern("at (?:least|most)|最[多少] ?[0-9]"));
+
 impl Guide<'_> {
     pub(super) async fn query(
         &mut self,
@@ -92,7 +94,7 @@ impl Guide<'_> {
     ) -> Step<Option<Finding>> {
         let mentions = named::values(view, request);
         let dated = named::periods(view, request, jiff::ZonedDateTime::now().date());
-        let for_period = columns::for_period(view, &request.rest);
+        let for_period = &view.for_period;
         let names_a_row = |mention: &Mention| {
             mention.is_sure && view.field(&mention.column).is_some_and(|field| !field.repeats)
         };
@@ -113,7 +115,7 @@ impl Guide<'_> {
         self.ground(&mut select, view, &mentions, request, &odds).await?;
         let is_one_sum = select.group.is_none() && matches!(select.aggregate, Some((Operation::Sum, _)));
         if is_one_sum && !for_period.is_empty() {
-            return self.by_column(view, select, &for_period, request).await.map(Some);
+            return self.by_column(view, select, for_period, request).await.map(Some);
         }
         // A list of every row answers nothing, unless it is the very thing that was asked for.
         let is_everything =
@@ -205,7 +207,11 @@ impl Guide<'_> {
         let asked = if is_dated { periods::without_phrases(&request.rest) } else { request.rest.clone() };
         let task = format!("{}\n{hints}SQL: {}", view.describe(), asked.trim());
         let amounts = amounts(&periods::without(&request.rest));
-        self.weighing(task, &select::grammar(view, &amounts, RANKS.is_match(&request.latest))).await
+        self.weighing(
+            task,
+            &select::grammar(view, &amounts, RANKS.is_match(&BOUND.replace_all(&request.latest, ""))),
+        )
+        .await
     }
 }
 

@@ -20,6 +20,8 @@ pub struct View<'a> {
     pub sheet: Option<String>,
     pub fields: Vec<Field>,
     pub join: Option<Join<'a>>,
+    /// The columns that are named for the request's period, once the others are taken out.
+    pub for_period: Vec<String>,
 }
 
 pub struct Join<'a> {
@@ -136,7 +138,7 @@ impl<'a> View<'a> {
             fields.extend(more.into_iter().map(|field| Field { is_joined: true, ..field }));
             join
         });
-        Ok(Self { item, sheet, fields, join })
+        Ok(Self { item, sheet, fields, join, for_period: Vec::new() })
     }
 
     pub fn field(&self, alias: &str) -> Option<&Field> {
