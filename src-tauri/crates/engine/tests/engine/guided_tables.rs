@@ -202,3 +202,34 @@ async fn no_draft_is_saved_when_a_part_of_the_request_finds_nothing() {
     );
     assert!(desk.trace(&turn).await.tool_calls.iter().all(|call| call.saved.is_none()));
 }
+
+#[tokio::test]
+async fn a_percentage_fits_its_column_however_that_is_written() {
+    for cells in [["10%", "30%"], ["10", "30"], ["0.1", "0.3"]] {
+        let mut desk = guided().await;
+        put(desk.work("vans.csv"), format!("Van,Rust\nA,{}\nB,{}\n", cells[0], cells[1]));
+        for written in ["20", "0.2"] {
+            let count = format!("SELECT COUNT(*) FROM t WHERE rust > {written}");
+            let (_, answer) = desk.choosing(None, "how many have over 20% rust", &["ask", &count]).await;
+            assert!(answer.starts_with("Count: 1 "), "{cells:?} {answer}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_named_amount_is_added_up_unless_rows_are_to_be_counted() {
+    let mut desk = desk().await;
+    let choices = ["ask", "trips", "SELECT COUNT(*) FROM t"];
+    assert_eq!(desk.choosing(None, "miles from Derby", &choices).await.1, "Total Miles: 60 (Depot = Derby)");
+    assert_eq!(
+        desk.choosing(None, "number of trips from Derby with miles", &choices).await.1,
+        "Count: 2 (Depot = Derby)"
+    );
+}
+
+#[tokio::test]
+async fn the_start_of_a_name_is_asked_about() {
+    let choices = ["ask", "drivers", "SELECT shift FROM t WHERE name = 'Ol'"];
+    let (_, answer) = desk().await.choosing(None, "shift of Ol", &choices).await;
+    assert!(answer.starts_with("Do you mean Ola Reyes?"), "{answer}");
+}

@@ -9,8 +9,8 @@ use crate::engine::Core;
 use crate::mentions::{pattern, periods, words};
 
 /// With any other word, a follow-up may be asking for something else.
-const FILLERS: &str = "actually again also instead meant mean now ok okay oops pls same sorry thanks then too \
-    那 么 呢 啊 吧 的 是 多 少 只 看 算 要 换 改 成 再 还 有 不 对 我 说 错 了 份 抱 歉 好 意 思";
+const FILLERS: &str = "actually again also instead meant mean now oh ok okay oops pls same sorry thanks then too \
+    那 么 哦 噢 嗯 呃 哎 呀 嘛 呢 啊 吧 的 是 多 少 只 看 算 要 换 改 成 再 还 有 不 对 我 说 错 了 份 抱 歉 好 意 思";
 
 /// `asked` are the user's messages, ending with the follow-up. The last answer came from `item`.
 pub async fn carried(core: &Core, catalog: &Catalog, item: &Item, asked: &[&str]) -> Result<Option<String>> {

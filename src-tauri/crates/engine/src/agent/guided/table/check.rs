@@ -12,7 +12,7 @@ use super::select::{Select, Test};
 use super::view::{Field, View};
 use crate::agent::guided::follow_up::Request;
 use crate::agent::guided::{Guide, Step};
-use crate::mentions::{pattern, periods, words};
+use crate::mentions::{figures, pattern, periods, words};
 use crate::model::odds::{self, Token};
 
 /// A filter that the request does not spell out stays only if the model was this sure of writing it.
@@ -40,6 +40,9 @@ impl Guide<'_> {
             if field.is_text() {
                 let may_infer = sureness(&test, odds) >= SURE && may_imply(view, mentions, &request.rest);
                 test.values = self.grounded(&test, field, view, mentions, request, may_infer).await?;
+            }
+            if !field.is_text() {
+                test.values.iter_mut().for_each(|value| rescale(value, field, &request.rest));
             }
             // Zero is the one figure that the request need not have, and mostly the model's habit.
             let is_idle = !field.is_text()
@@ -104,6 +107,18 @@ impl Guide<'_> {
                 Ground::Paraphrased => implied.push(self.nearest(value, field).await?),
                 Ground::Absent => {
                     let (column, file) = (&field.column.name, &view.item.file.shown);
+                    let is_longer = |known: &&String| {
+                        words::of(known).iter().any(|word| word.starts_with(&value.to_lowercase()))
+                    };
+                    let longer: Vec<&str> =
+                        field.values.iter().filter(is_longer).map(String::as_str).collect();
+                    if (1..=4).contains(&longer.len()) {
+                        let (en, zh) = (longer.join(" or "), longer.join("，还是"));
+                        return Err(self.say(text!(
+                            "Do you mean {en}? No {column} is just {value}.",
+                            "“{column}”中没有“{value}”，请问你指的是不是：{zh}？"
+                        )));
+                    }
                     return Err(self.say(text!(
                         "I could not find {value} under {column} in {file}.",
                         "在 {file} 的“{column}”中没有找到“{value}”。"
@@ -150,6 +165,16 @@ impl Guide<'_> {
             "Which do you mean: {en}? More than one {column} fits.",
             "“{column}”中有多个相符的，请问你指的是哪一个：{zh}？"
         )))
+    }
+}
+
+/// A column holds percentages either as written or as fractions.
+fn rescale(value: &mut String, field: &Field, request: &str) {
+    let is_fraction = |example: &String| example.parse::<f64>().is_ok_and(|figure| figure.abs() <= 1.0);
+    let has_fractions =
+        field.column.unit.as_deref() == Some("%") || field.column.examples.iter().all(is_fraction);
+    if let Some(forms) = figures::percentages(request).into_iter().find(|forms| forms.contains(value)) {
+        value.clone_from(&forms[usize::from(has_fractions)]);
     }
 }
 

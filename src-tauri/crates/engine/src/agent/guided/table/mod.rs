@@ -226,5 +226,10 @@ fn amounts(request: &str) -> Vec<String> {
         };
         Some((found[1].parse::<f64>().ok()? * scale).round().to_string())
     });
-    figures::of(request).into_iter().chain(scaled).take(12).collect()
+    figures::of(request)
+        .into_iter()
+        .chain(scaled)
+        .chain(figures::percentages(request).concat())
+        .take(12)
+        .collect()
 }

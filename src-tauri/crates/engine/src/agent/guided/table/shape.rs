@@ -14,8 +14,13 @@ use crate::mentions::{pattern, words};
 
 /// In a table with such a column, a row need not be one thing.
 static QUANTITY: LazyLock<Regex> = LazyLock::new(|| pattern("qty|quantity|units|pieces|pcs|数量|数$"));
-static ADDED_UP: LazyLock<Regex> =
-    LazyLock::new(|| pattern("total|altogether|overall|in all|across|combined|合计|总|加起来|[一共]共|累计"));
+static ADDED_UP: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        "total|altogether|overall|in all|across|combined|most(?:$|[,.?]| (?:on|from|in|to) )|合计|总|加起来|[一共]共|累计|最多",
+    )
+});
+static COUNTS: LazyLock<Regex> =
+    LazyLock::new(|| pattern("many|number|count|often|几|多少[个次笔条单张人位名]|[次笔人个]数"));
 static SINGLE: LazyLock<Regex> = LazyLock::new(|| pattern("single|individual|单[笔次张]|[哪那]一?[笔次张]"));
 
 pub fn shape(select: &mut Select, view: &View, mentions: &[Mention], request: &Request) {
@@ -77,8 +82,15 @@ pub fn shape(select: &mut Select, view: &View, mentions: &[Mention], request: &R
         let is_named = !words::found_in(&terms, &field.column.name).is_empty()
             && select.tests.iter().all(|test| test.column != field.alias);
         field.is_amount()
-            && QUANTITY.is_match(&field.column.name)
-            && (is_named || mentions.iter().any(is_counted))
+            && match QUANTITY.is_match(&field.column.name) {
+                true => is_named || mentions.iter().any(is_counted),
+                false => {
+                    is_named
+                        && !COUNTS.is_match(&request.rest)
+                        && words::found_in(&words::telling(&field.column.name), &view.item.file.shown)
+                            .is_empty()
+                }
+            }
     };
     if let (Some((Operation::Count, _)), Some(field)) =
         (&select.aggregate, view.fields.iter().find(is_quantity))
