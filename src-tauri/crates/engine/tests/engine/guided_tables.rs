@@ -233,3 +233,13 @@ async fn the_start_of_a_name_is_asked_about() {
     let (_, answer) = desk().await.choosing(None, "shift of Ol", &choices).await;
     assert!(answer.starts_with("Do you mean Ola Reyes?"), "{answer}");
 }
+
+#[tokio::test]
+async fn a_column_may_run_over_the_end_of_the_year() {
+    let mut desk = guided().await;
+    put(desk.work("what we owe.csv"), "Yard,Mar-Aug,Sep-Feb\nDerby,1,20\nLeith,4,50\n");
+    for (request, figure) in [("Leith, march to august", ": 4 "), ("Leith, sep to feb", ": 50 ")] {
+        assert!(desk.choosing(None, request, &["ask"]).await.1.contains(figure));
+    }
+    assert!(desk.told().last().unwrap().contains("- \"owe\": table"));
+}

@@ -166,7 +166,12 @@ impl Catalog {
                     || !word.contains(|sign: char| sign.is_ascii_digit())
             })
             .collect();
-        let names = [wordy.join(" "), stem.to_string()]
+        // Asked "which file", the model would take a name that starts with that word.
+        let start = wordy
+            .iter()
+            .position(|word| !words::is_empty(&word.to_lowercase()))
+            .filter(|start| wordy[*start].len() > 2);
+        let names = [wordy[start.unwrap_or(0)..].join(" "), stem.to_string()]
             .map(|name| alias(&format!("{} {sheet}", tokens::prefix(&name, 12))));
         let numbered = (2..).map(|number| format!("{}_{number}", names[1]));
         let is_free = |id: &String| !id.is_empty() && self.items.iter().all(|item| item.id != *id);

@@ -170,6 +170,7 @@ impl Guide<'_> {
         let answer = self.prose(task, ANSWER_TOKENS).await?;
         if answer.is_empty()
             || answer.contains("NONE")
+            || words::of(&answer) == ["none"]
             || (SILENT.is_match(&answer)
                 && !SILENT.is_match(&text)
                 && figures::unsourced(&answer, &request.text).is_empty())

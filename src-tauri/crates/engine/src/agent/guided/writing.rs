@@ -18,7 +18,9 @@ const EARLIER_TOKENS: usize = 600;
 
 /// Otherwise the results are saved as code words them, which is exact and takes no time.
 pub static PROSE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"draft|write (?:\w+ )?an? |letter|e-?mail|message|起草|写一?[封份条段个]|[封短]信|邮件")
+    pattern(
+        r"draft|write (?:\w+ )?an? |a (?:short|brief|polite) |letter|e-?mail|message|起草|写一?[封份条段个]|[封短]信|邮件",
+    )
 });
 
 static HEADER: LazyLock<Regex> =

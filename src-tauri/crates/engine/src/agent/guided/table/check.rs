@@ -48,6 +48,7 @@ impl Guide<'_> {
             let is_idle = !field.is_text()
                 && test.values == ["0"]
                 && (!["=", "<"].contains(&&*test.operator)
+                    || select.order.as_ref() == Some(&test.column)
                     || !words::found_in(&words::telling(&request.rest), &field.column.name)
                         .into_iter()
                         .any(|term| periods::without(term) == *term)

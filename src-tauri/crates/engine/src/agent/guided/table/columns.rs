@@ -17,15 +17,14 @@ fn for_period(view: &View, request: &str) -> Vec<String> {
     if view.fields.iter().any(Field::is_date) || for_periods.len() < 2 || names_another {
         return Vec::new();
     }
-    let (first, last) = months(&asked);
+    let wanted = each_month(months(&asked));
     let is_within = |field: &Field| {
-        let (from, to) = months_named(&field.column.name)?;
-        (first <= from && to <= last).then(|| (field.alias.clone(), to - from + 1))
+        let own = each_month(months_named(&field.column.name)?);
+        own.iter().all(|month| wanted.contains(month)).then(|| (field.alias.clone(), own.len()))
     };
-    let within: Vec<(String, i8)> = for_periods.into_iter().filter_map(is_within).collect();
+    let within: Vec<(String, usize)> = for_periods.into_iter().filter_map(is_within).collect();
     // A second column for the same months is another measure, between which the model must choose.
-    let is_covered =
-        within.iter().map(|(_, months)| i32::from(*months)).sum::<i32>() == i32::from(last - first + 1);
+    let is_covered = within.iter().map(|(_, months)| months).sum::<usize>() == wanted.len();
     let is_whole = asked.first.day() == 1 && asked.last == asked.last.last_of_month();
     within.into_iter().map(|(alias, _)| alias).filter(|_| is_covered && is_whole).collect()
 }
@@ -47,4 +46,9 @@ pub fn months_named(name: &str) -> Option<(i8, i8)> {
 
 fn months(period: &Period) -> (i8, i8) {
     (period.first.month(), period.last.month())
+}
+
+/// A run of months may go over the end of the year.
+fn each_month((first, last): (i8, i8)) -> Vec<i8> {
+    (0..=(last - first).rem_euclid(12)).map(|step| (first + step - 1) % 12 + 1).collect()
 }
