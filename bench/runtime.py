@@ -21,7 +21,6 @@ SETTINGS: dict[str, tuple[dict[str, str], Json]] = {
     "no-flash": ({"OLLAMA_FLASH_ATTENTION": "0"}, {}),
     "cache-q8": ({"OLLAMA_FLASH_ATTENTION": "1", "OLLAMA_KV_CACHE_TYPE": "q8_0"}, {}),
     "batch-128": ({}, {"num_batch": 128}),
-    "threads-4": ({}, {"num_thread": 4}),
 }
 START = " ".join(f"Van {number} is parked at gate {number % 7}." for number in range(110))
 QUESTIONS = [f"{word} the vans, one after another, and say at which gate each of them is parked. " * 2 for word in ("List", "Name", "Count")]

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use deskhand_protocol::{Event, Fault, Message, Phase, ToolCall, Turn};
+use deskhand_protocol::{Code, Event, Fault, Message, Phase, ToolCall, Turn};
 use tokio_util::sync::CancellationToken;
 
 use super::briefing::brief;
@@ -100,7 +100,11 @@ impl Run {
         let runner = Runner { core: &self.core, toolbox, origin, room, opening, cancel: &self.cancel };
         let finished = runner.run(calls).await?.into_iter();
         let (calls, notices): (Vec<_>, Vec<_>) = finished.map(|one| (one.call, one.notices)).unzip();
-        self.notify(notices.into_iter().flatten());
+        // The guide words a table's result itself, from all of it.
+        let is_unread = opening.is_some() && calls.iter().all(|call| call.query.is_some());
+        self.notify(
+            notices.into_iter().flatten().filter(|notice| !(is_unread && notice.code == Code::ResultCut)),
+        );
         self.last_table =
             calls.iter().rev().find(|call| call.query.is_some()).map(|call| call.id).or(self.last_table);
         if self.cancel.is_cancelled() { Err(Fault::cancelled()) } else { Ok(calls) }

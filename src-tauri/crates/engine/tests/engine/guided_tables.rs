@@ -243,3 +243,20 @@ async fn a_column_may_run_over_the_end_of_the_year() {
     }
     assert!(desk.told().last().unwrap().contains("- \"owe\": table"));
 }
+
+#[tokio::test]
+async fn a_draft_that_forgets_the_summary_gets_it_added() {
+    let mut desk = desk().await;
+    put(desk.work("memo.txt"), "Tyres\nCheck them weekly.");
+    desk.choosing(None, "summarise memo.txt in a letter, save as jo.txt", &["summarise", "Dear Jo."]).await;
+    assert!(fs::read_to_string(desk.work("jo.txt")).unwrap().contains("Check them weekly."));
+}
+
+#[tokio::test]
+async fn a_long_list_is_not_said_to_be_cut_for_a_model_that_never_reads_it() {
+    let mut desk = guided().await;
+    let rows: String = (0..200).map(|van| format!("KX{van}0000000000,Hull North,{van}1234567\n")).collect();
+    put(desk.work("vans.csv"), format!("Van,Depot,Miles\n{rows}"));
+    let (turn, _) = desk.choosing(None, "vans at Hull North", &["ask", "SELECT van FROM t"]).await;
+    assert_eq!(turn.notices, []);
+}

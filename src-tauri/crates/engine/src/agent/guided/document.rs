@@ -119,12 +119,7 @@ impl Guide<'_> {
         let language = self.worded(text!("English", "Chinese"));
         let arguments = json!({"path": item.file.shown, "language": language});
         let text = result(self.call("summarise_file", arguments, WHOLE_TOKENS).await?).trim().to_owned();
-        Ok(Finding {
-            whole: None,
-            essentials: figures::of(&text).into_iter().filter(|figure| figure.len() > 2).take(3).collect(),
-            text,
-            figure: None,
-        })
+        Ok(Finding { whole: None, essentials: marks(&text), text, figure: None })
     }
 
     /// Gives no text when nothing was found.
@@ -203,4 +198,12 @@ fn bears_on(query: &str, path: &str, passages: &str) -> bool {
     let share = if terms.iter().any(|term| words::is_spaceless(term)) { 5 } else { 2 };
     let found = words::found_in(&terms, passages).len();
     found > 0 && found * share >= terms.len()
+}
+
+/// What tells whether a text has passed a summary on: its first figures, or else its longest word.
+fn marks(summary: &str) -> Vec<String> {
+    let figures: Vec<String> =
+        figures::of(summary).into_iter().filter(|figure| figure.len() > 1).take(3).collect();
+    let longest = words::telling(summary).into_iter().max_by_key(String::len);
+    if figures.is_empty() { Vec::from_iter(longest) } else { figures }
 }
