@@ -26,7 +26,8 @@ export class Pc {
       DESKHAND_WORKSPACE: this.path('work'),
       ...variables,
     }
-    this.atEnd(() => rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 }))
+    // The desktop's document portal keeps a mount in it for a moment after the window has gone.
+    this.atEnd(() => until('the folder is removed', () => rmSync(this.folder, { recursive: true, force: true }) ?? true))
     test.after(async () => {
       for (const cleanUp of this.#cleanUps.reverse()) await cleanUp()
     })
