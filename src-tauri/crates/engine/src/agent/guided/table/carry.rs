@@ -45,11 +45,5 @@ fn only_narrows(view: &View, message: &str) -> bool {
             || named.iter().any(|mention| mention.span.contains(&place))
     };
     let has_dates = view.fields.iter().any(view::Field::is_date);
-    let strays: Vec<&String> =
-        said.iter().enumerate().filter(|word| !is_accounted_for(*word)).map(|(_, word)| word).collect();
-    // After "same", one word more names only what is repeated.
-    let is_repeat = |stray: &&String| {
-        strays.len() == 1 && said.windows(2).any(|pair| pair[0] == "same" && pair[1] == **stray)
-    };
-    (!named.is_empty() || (has_dates && undated != message)) && strays.iter().all(is_repeat)
+    (!named.is_empty() || (has_dates && undated != message)) && said.iter().enumerate().all(is_accounted_for)
 }
