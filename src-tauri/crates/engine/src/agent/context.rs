@@ -217,6 +217,9 @@ impl Context {
 
     /// It gives way to the current exchange.
     fn digest(&self) -> String {
+        if self.left_out == 0 {
+            return String::new();
+        }
         let needed = self.fixed_tokens() + self.exchanges.last().map_or(0, |current| size(current));
         let room = DIGEST_TOKENS.min(self.budget / 10).min(self.budget.saturating_sub(needed + 2));
         digest(&self.exchanges[..self.left_out], room)

@@ -18,16 +18,17 @@ pub fn of(text: &str) -> Vec<String> {
     FIGURE.find_iter(text).map(|found| found.as_str().replace(',', "")).collect()
 }
 
+pub fn fraction(percent: f64) -> String {
+    ((percent * 1e6).round() / 1e8).to_string()
+}
+
 /// Each percentage, as written and as a fraction.
 pub fn percentages(text: &str) -> Vec<[String; 2]> {
     let is_percentage = |figure: &regex::Match| {
         let after = text[figure.end()..].trim_start();
         ["%", "％", "percent", "per cent"].iter().any(|sign| after.starts_with(sign))
     };
-    let both = |figure: regex::Match| {
-        let fraction = (figure.as_str().parse::<f64>().ok()? * 1e6).round() / 1e8;
-        Some([figure.as_str().into(), fraction.to_string()])
-    };
+    let both = |figure: regex::Match| Some([figure.as_str().into(), fraction(figure.as_str().parse().ok()?)]);
     FIGURE.find_iter(text).filter(is_percentage).filter_map(both).collect()
 }
 

@@ -127,16 +127,12 @@ fn operands(text: &str) -> String {
         .extend((2..=12).map(|small| small.to_string()).filter(|small| figures::are_all_given(small, text)));
     // Only a figure in a line or a clause that speaks of hundredths may be one.
     for clause in text.split(['\n', '，', '。']) {
+        let readings = if PERCENT.is_match(clause) { 3 } else { usize::from(CENTS.is_match(clause)) };
         for figure in figures::of(clause) {
             let value = figure.parse::<f64>().unwrap_or_default();
-            let shares = [value, 100.0 + value, 100.0 - value]
-                .into_iter()
-                .take(if PERCENT.is_match(clause) { 3 } else { 1 })
-                .filter(|percent| {
-                    value < 100.0 && *percent > 0.0 && (PERCENT.is_match(clause) || CENTS.is_match(clause))
-                });
-            operands
-                .extend(shares.map(|percent| ((percent * 1e6).round() / 1e8).to_string()).chain([figure]));
+            let shares = [value, 100.0 + value, 100.0 - value].into_iter().take(readings);
+            let shares = shares.filter(|percent| value < 100.0 && *percent > 0.0);
+            operands.extend(shares.map(figures::fraction).chain([figure]));
         }
     }
     // A trailing zero, as in 0.20, is the same figure.

@@ -40,8 +40,7 @@ impl Guide<'_> {
             if field.is_text() {
                 let may_infer = sureness(&test, odds) >= SURE && may_imply(view, mentions, &request.rest);
                 test.values = self.grounded(&test, field, view, mentions, request, may_infer).await?;
-            }
-            if !field.is_text() {
+            } else {
                 test.values.iter_mut().for_each(|value| rescale(value, field, &request.rest));
             }
             // Zero is the one figure that the request need not have, and mostly the model's habit.
