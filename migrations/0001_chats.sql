@@ -18,6 +18,7 @@ CREATE TABLE turns (
     status      TEXT NOT NULL,
     error       TEXT, -- JSON
     notices     TEXT NOT NULL DEFAULT '[]', -- JSON
+    skill       TEXT, -- JSON
     superseded  INTEGER NOT NULL DEFAULT 0,
     started_at  INTEGER NOT NULL,
     finished_at INTEGER
@@ -73,6 +74,8 @@ CREATE TABLE tool_calls (
     status           TEXT NOT NULL,
     question         TEXT, -- JSON
     error            TEXT, -- JSON
+    fallback         TEXT, -- JSON
+    pictures         INTEGER NOT NULL DEFAULT 0,
     sources          TEXT NOT NULL DEFAULT '[]', -- JSON
     saved            TEXT, -- JSON
     created_at       INTEGER NOT NULL,
@@ -89,6 +92,13 @@ CREATE INDEX calls_of_session ON tool_calls (session_id);
 CREATE INDEX calls_by_name ON tool_calls (name);
 CREATE INDEX calls_by_status ON tool_calls (status);
 CREATE INDEX unfinished_calls ON tool_calls (owner) WHERE finished_at IS NULL;
+
+-- The pictures that came with a call's result, each as a data: address.
+CREATE TABLE pictures (
+    call_id INTEGER NOT NULL REFERENCES tool_calls ON DELETE CASCADE,
+    address TEXT NOT NULL
+) STRICT;
+CREATE INDEX pictures_of_call ON pictures (call_id);
 
 -- A standing approval: for one chat, or for all when there is no session.
 CREATE TABLE grants (

@@ -13,7 +13,7 @@ if (process.platform !== 'linux') stop('These tests drive the real window, which
 installTools({ testing: true })
 const ollama = installOllama() ?? stop('Install Ollama from https://ollama.com, and put it on PATH.')
 const llamaServer = find('llama-server') ?? path.join(cache, 'llama.cpp/bin/llama-server')
-if (!existsSync(llamaServer) && !fromCondaForge(path.join(cache, 'llama.cpp'), 'llama.cpp')) {
+if (!existsSync(llamaServer) && !fromCondaForge(path.join(cache, 'llama.cpp'), 'llama.cpp=*=cpu*')) {
   stop('Install llama-server from https://github.com/ggml-org/llama.cpp/releases, and put it on PATH.')
 }
 const gguf = installTestModel()

@@ -15,7 +15,7 @@ const downloaded = () => ['bin', ''].map((folder) => path.join(runtime, folder, 
 export function installOllama() {
   const present = process.env.DESKHAND_OLLAMA || find('ollama') || downloaded()
   if (present) return present
-  if (!fromItsMakers()) fromCondaForge(runtime, 'ollama')
+  if (!fromItsMakers()) fromCondaForge(runtime, 'ollama=*=cpu*')
   return downloaded()
 }
 
@@ -34,7 +34,7 @@ function fromItsMakers() {
 
 /**
  * For networks that reach a mirror of conda-forge but not a program's makers.
- * @type {(folder: string, name: string) => boolean}
+ * @type {(folder: string, spec: string) => boolean}
  */
-export const fromCondaForge = (folder, name) =>
-  Boolean(find('micromamba')) && attempt(['micromamba', 'create', '-y', '-q', '-p', folder, '-c', 'conda-forge', `${name}=*=cpu*`])
+export const fromCondaForge = (folder, spec) =>
+  Boolean(find('micromamba')) && attempt(['micromamba', 'create', '-y', '-q', '-p', folder, '-c', 'conda-forge', spec])

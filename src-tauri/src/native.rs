@@ -15,8 +15,14 @@ pub async fn native(
     request: NativeRequest,
 ) -> Result<Option<String>, Fault> {
     match request {
-        NativeRequest::PickModelFile => {
-            pick(&window, |dialog| dialog.add_filter("GGUF", &["gguf"]).blocking_pick_file()).await
+        NativeRequest::PickFile { extensions } => {
+            pick(&window, move |dialog| {
+                let kinds: Vec<&str> = extensions.iter().map(String::as_str).collect();
+                let dialog =
+                    if kinds.is_empty() { dialog } else { dialog.add_filter(kinds.join(", "), &kinds) };
+                dialog.blocking_pick_file()
+            })
+            .await
         }
         NativeRequest::PickFolder => pick(&window, FileDialogBuilder::blocking_pick_folder).await,
         NativeRequest::PickFiles => {
@@ -31,6 +37,7 @@ pub async fn native(
             let kinds: &[&str] = match name.rsplit('.').next() {
                 Some("xlsx") => &["xlsx", "csv"],
                 Some("png") => &["png"],
+                Some("zip") => &["zip"],
                 _ => &["md", "json"],
             };
             pick(&window, |dialog| {

@@ -1,4 +1,5 @@
 fn main() {
-    // The migrations are compiled in, and Cargo would not notice a new one.
+    // These are compiled in, and Cargo would not notice a new file.
+    println!("cargo::rerun-if-changed=../../../skills");
     println!("cargo::rerun-if-changed=../../../migrations");
 }

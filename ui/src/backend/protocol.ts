@@ -1,5 +1,22 @@
 // Generated from src-tauri/crates/protocol. Do not edit.
 
+/**
+ * What a `.mcpb` file says of itself.
+ */
+export type Bundle = { name: string, title: string, version: string, author: string, description: string,
+/**
+ * The command line that it would run.
+ */
+runs: string,
+/**
+ * A JSON Schema of its settings.
+ */
+form: JsonValue,
+/**
+ * It is installed already, and would be replaced.
+ */
+replaces: boolean, };
+
 export type CallFilter = {
 /**
  * Any of these; all when empty.
@@ -34,14 +51,14 @@ export type Chart = "bar" | "line" | "pie";
  */
 export type Chat = { session: Session, turns: Array<Turn>, messages: Array<Message>, calls: Array<ToolCall>, has_earlier: boolean, };
 
-export type Code = "ollama_missing" | "ollama_stopped" | "needs_ollama" | "bad_address" | "server_unreachable" | "server_untrusted" | "not_a_model_server" | "key_refused" | "server_error" | "request_refused" | "stream_cut" | "stalled" | "no_model" | "model_missing" | "cloud_model" | "out_of_memory" | "download_failed" | "not_gguf" | "no_chat_format" | "empty_message" | "chat_busy" | "context_overflow" | "too_many_tools" | "empty_reply" | "step_limit" | "repeating" | "history_left_out" | "result_cut" | "pages_unread" | "figure_unsourced" | "partly_searched" | "reply_cut" | "cancelled" | "interrupted" | "unknown_tool" | "tool_off" | "bad_arguments" | "denied" | "nobody_to_ask" | "not_allowed" | "tool_timed_out" | "tool_failed" | "bad_expression" | "outside_workspace" | "in_data_folder" | "file_missing" | "file_appeared" | "not_a_file" | "bad_file_name" | "cannot_write" | "file_open" | "file_changed" | "nothing_to_undo" | "scanned" | "password_protected" | "damaged" | "wrongly_named" | "read_as_other_kind" | "unsupported_kind" | "too_heavy" | "too_many_cells" | "unfit" | "cannot_edit" | "notes_full" | "file_too_large" | "file_unusable" | "link_unusable" | "disk_full" | "program_missing" | "program_unusable" | "bad_mcp_file" | "bad_mcp_entry" | "mcp_stopped" | "mcp_slow" | "bad_skill" | "bad_request" | "token_refused" | "foreign_caller" | "port_taken" | "no_valid_call" | "bad_settings" | "setting_overridden" | "newer_database" | "database_unusable" | "not_found" | "internal" | "partly_read";
+export type Code = "ollama_missing" | "ollama_stopped" | "needs_ollama" | "bad_address" | "server_unreachable" | "server_untrusted" | "not_a_model_server" | "key_refused" | "server_error" | "request_refused" | "stream_cut" | "stalled" | "no_model" | "model_missing" | "cloud_model" | "out_of_memory" | "download_failed" | "not_gguf" | "no_chat_format" | "empty_message" | "chat_busy" | "context_overflow" | "too_many_tools" | "empty_reply" | "step_limit" | "repeating" | "history_left_out" | "result_cut" | "pages_unread" | "figure_unsourced" | "partly_searched" | "reply_cut" | "cancelled" | "interrupted" | "unknown_tool" | "tool_off" | "bad_arguments" | "denied" | "nobody_to_ask" | "not_allowed" | "tool_timed_out" | "tool_failed" | "bad_expression" | "outside_workspace" | "in_data_folder" | "file_missing" | "file_appeared" | "not_a_file" | "bad_file_name" | "cannot_write" | "file_open" | "file_changed" | "nothing_to_undo" | "scanned" | "password_protected" | "damaged" | "wrongly_named" | "read_as_other_kind" | "unsupported_kind" | "too_heavy" | "too_many_cells" | "unfit" | "cannot_edit" | "notes_full" | "file_too_large" | "file_unusable" | "link_unusable" | "disk_full" | "program_missing" | "program_unusable" | "bad_mcp_file" | "bad_mcp_entry" | "mcp_value_missing" | "mcp_path_relative" | "mcp_stopped" | "mcp_slow" | "mcp_unreachable" | "mcp_refused" | "mcp_flooded" | "no_servers_there" | "bad_bundle" | "name_taken" | "bad_name" | "bad_values" | "form_unanswered" | "bad_skill" | "python_missing" | "skill_lacks_tools" | "skill_off" | "no_skill_there" | "routine_broke" | "nothing_to_repeat" | "other_tool" | "bad_request" | "token_refused" | "foreign_caller" | "port_taken" | "no_valid_call" | "bad_settings" | "setting_overridden" | "newer_database" | "database_unusable" | "not_found" | "internal" | "partly_read" | "old_result" | "skill_message";
 
 /**
  * The user's answer to a request for approval.
  */
 export type Decision = "deny" | "once" | "chat" | "always";
 
-export type Event = { "type": "session_changed", session: Session, } | { "type": "session_deleted", session_id: string, } | { "type": "turn_started", turn: Turn, message: Message, replaces: number | null, } | { "type": "phase", session_id: string, turn_id: number, phase: Phase, since: number, } | { "type": "delta", session_id: string, turn_id: number, content: string, thinking: string, } | { "type": "message_added", message: Message, } | { "type": "call_changed", call: ToolCall, } | { "type": "notice", session_id: string, turn_id: number, notice: Fault, } | { "type": "turn_finished", turn: Turn, } | { "type": "status_changed", status: Status, } | { "type": "notes_changed" } | { "type": "job_progress", job: string, stage: JobStage, done: number, total: number, };
+export type Event = { "type": "session_changed", session: Session, } | { "type": "session_deleted", session_id: string, } | { "type": "turn_started", turn: Turn, message: Message, replaces: number | null, } | { "type": "phase", session_id: string, turn_id: number, phase: Phase, since: number, } | { "type": "delta", session_id: string, turn_id: number, content: string, thinking: string, } | { "type": "message_added", message: Message, } | { "type": "call_changed", call: ToolCall, } | { "type": "form_changed", call_id: number, form: Form | null, } | { "type": "turn_changed", turn: Turn, } | { "type": "notice", session_id: string, turn_id: number, notice: Fault, } | { "type": "turn_finished", turn: Turn, } | { "type": "status_changed", status: Status, } | { "type": "notes_changed" } | { "type": "job_progress", job: string, stage: JobStage, done: number, total: number, };
 
 export type Fault = { code: Code, message: Text,
 /**
@@ -55,6 +72,24 @@ detail: string | null, };
 export type FileEvent = { "type": "over" } | { "type": "left" } | { "type": "chosen", paths: Array<string>, };
 
 export type Folder = "data" | "skills" | "workspace";
+
+/**
+ * What a running tool wants to know from the user.
+ */
+export type Form = {
+/**
+ * The tool's own words.
+ */
+message: string,
+/**
+ * A JSON Schema of the answer.
+ */
+schema: JsonValue, };
+
+/**
+ * The servers that another program on this PC is set up with.
+ */
+export type FoundServers = { program: string, file: string, servers: Array<ServerSetup>, error: Fault | null, };
 
 /**
  * The way in for other programs. While it listens, it has an address and a token.
@@ -80,7 +115,19 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 
 export type Language = "en" | "zh";
 
-export type McpServer = { name: string, service: Service, tools: number, };
+export type McpPrompt = { name: string, description: string,
+/**
+ * A JSON Schema of its arguments.
+ */
+form: JsonValue, };
+
+export type McpResource = { uri: string, name: string, description: string, };
+
+export type McpServer = { name: string, enabled: boolean,
+/**
+ * Its command line or its address.
+ */
+place: string, service: Service, tools: number, prompts: Array<McpPrompt>, has_resources: boolean, };
 
 /**
  * A turn opens with one user message. Each step of the model adds an assistant message, whose
@@ -117,12 +164,18 @@ suggested: Array<Suggestion>, memory_bytes: number, };
 /**
  * What only the window can do. The reply is the chosen path, if any.
  */
-export type NativeRequest = { "action": "pick_model_file" } | { "action": "pick_folder" } | { "action": "pick_files" } | { "action": "pick_export_file", name: string, } | { "action": "open_file", session_id: string | null, path: string, } | { "action": "open_folder", folder: Folder, } | { "action": "open_link", url: string, };
+export type NativeRequest = { "action": "pick_file", extensions: Array<string>, } | { "action": "pick_folder" } | { "action": "pick_files" } | { "action": "pick_export_file", name: string, } | { "action": "open_file", session_id: string | null, path: string, } | { "action": "open_folder", folder: Folder, } | { "action": "open_link", url: string, };
 
 /**
  * Something that the model is told in every chat.
  */
 export type Note = { id: number, text: string, updated_at: number, };
+
+export type Offer = { label: Text,
+/**
+ * The whole request that picking it stands for.
+ */
+request: string, };
 
 export type Overridden = {
 /**
@@ -181,9 +234,9 @@ changes: Array<Change>,
  */
 once_only: boolean, };
 
-export type Reply = { "method": "get_status", "reply": Status } | { "method": "change_setting", "reply": null } | { "method": "list_sessions", "reply": Array<Session> } | { "method": "get_chat", "reply": Chat } | { "method": "rename_session", "reply": null } | { "method": "pin_session", "reply": null } | { "method": "delete_session", "reply": null } | { "method": "restore_session", "reply": null } | { "method": "export_session", "reply": null } | { "method": "send", "reply": Turn } | { "method": "stop", "reply": null } | { "method": "decide", "reply": null } | { "method": "warm", "reply": null } | { "method": "keep_file", "reply": string } | { "method": "find_files", "reply": Array<string> } | { "method": "get_passage", "reply": Passage } | { "method": "get_rows", "reply": Table } | { "method": "save_table", "reply": null } | { "method": "save_picture", "reply": null } | { "method": "undo", "reply": null } | { "method": "list_notes", "reply": Array<Note> } | { "method": "save_note", "reply": null } | { "method": "delete_note", "reply": null } | { "method": "list_calls", "reply": CallPage } | { "method": "get_call", "reply": ToolCall } | { "method": "list_tools", "reply": Array<ToolInfo> } | { "method": "switch_tool", "reply": null } | { "method": "revoke_tool", "reply": null } | { "method": "list_models", "reply": Models } | { "method": "download_model", "reply": string } | { "method": "import_model", "reply": string } | { "method": "connect", "reply": null } | { "method": "cancel_job", "reply": null } | { "method": "restart_model_server", "reply": null } | { "method": "reload_mcp", "reply": null } | { "method": "get_log", "reply": string };
+export type Reply = { "method": "get_status", "reply": Status } | { "method": "change_setting", "reply": null } | { "method": "list_sessions", "reply": Array<Session> } | { "method": "get_chat", "reply": Chat } | { "method": "rename_session", "reply": null } | { "method": "pin_session", "reply": null } | { "method": "delete_session", "reply": null } | { "method": "restore_session", "reply": null } | { "method": "export_session", "reply": null } | { "method": "send", "reply": Turn } | { "method": "stop", "reply": null } | { "method": "decide", "reply": null } | { "method": "fill_form", "reply": null } | { "method": "warm", "reply": null } | { "method": "keep_file", "reply": string } | { "method": "find_files", "reply": Array<string> } | { "method": "get_passage", "reply": Passage } | { "method": "get_rows", "reply": Table } | { "method": "save_table", "reply": null } | { "method": "save_picture", "reply": null } | { "method": "undo", "reply": null } | { "method": "list_notes", "reply": Array<Note> } | { "method": "save_note", "reply": null } | { "method": "delete_note", "reply": null } | { "method": "list_calls", "reply": CallPage } | { "method": "get_call", "reply": ToolCall } | { "method": "get_pictures", "reply": Array<string> } | { "method": "call_tool", "reply": ToolCall } | { "method": "list_tools", "reply": Array<ToolInfo> } | { "method": "switch_tool", "reply": null } | { "method": "revoke_tool", "reply": null } | { "method": "list_models", "reply": Models } | { "method": "download_model", "reply": string } | { "method": "import_model", "reply": string } | { "method": "connect", "reply": null } | { "method": "cancel_job", "reply": null } | { "method": "restart_model_server", "reply": null } | { "method": "get_log", "reply": string } | { "method": "restart_server", "reply": null } | { "method": "switch_server", "reply": null } | { "method": "get_server", "reply": ServerSetup } | { "method": "save_server", "reply": null } | { "method": "remove_server", "reply": null } | { "method": "read_servers", "reply": Array<ServerSetup> } | { "method": "find_servers", "reply": Array<FoundServers> } | { "method": "read_bundle", "reply": Bundle } | { "method": "install_bundle", "reply": null } | { "method": "list_resources", "reply": Array<McpResource> } | { "method": "keep_resource", "reply": string } | { "method": "get_prompt", "reply": string } | { "method": "switch_skill", "reply": null } | { "method": "get_skill_settings", "reply": JsonValue } | { "method": "save_skill_settings", "reply": null } | { "method": "open_skill", "reply": SkillDraft } | { "method": "draft_skill", "reply": SkillDraft } | { "method": "draft_routine", "reply": SkillDraft } | { "method": "check_skill", "reply": Skill } | { "method": "save_skill", "reply": null } | { "method": "remove_skill", "reply": null } | { "method": "preview_skills", "reply": Array<SkillPreview> } | { "method": "import_skills", "reply": null } | { "method": "export_skill", "reply": string };
 
-export type Request = { "method": "get_status", "params": Record<symbol, never> } | { "method": "change_setting", "params": { change: SettingChange, } } | { "method": "list_sessions", "params": { search: string | null, } } | { "method": "get_chat", "params": { session_id: string, before: number | null, } } | { "method": "rename_session", "params": { session_id: string, title: string, } } | { "method": "pin_session", "params": { session_id: string, pinned: boolean, } } | { "method": "delete_session", "params": { session_id: string, } } | { "method": "restore_session", "params": { session_id: string, } } | { "method": "export_session", "params": { session_id: string, path: string, } } | { "method": "send", "params": { session_id: string | null, text: string, replaces: number | null, attachments: Array<string> | null, } } | { "method": "stop", "params": { session_id: string, } } | { "method": "decide", "params": { call_id: number, decision: Decision, } } | { "method": "warm", "params": Record<symbol, never> } | { "method": "keep_file", "params": { name: string, base64: string, } } | { "method": "find_files", "params": { text: string, } } | { "method": "get_passage", "params": { session_id: string | null, path: string, part: number, } } | { "method": "get_rows", "params": { call_id: number, rows: RowSet, offset: number, } } | { "method": "save_table", "params": { call_id: number, path: string, } } | { "method": "save_picture", "params": { path: string, base64: string, } } | { "method": "undo", "params": { call_id: number, } } | { "method": "list_notes", "params": Record<symbol, never> } | { "method": "save_note", "params": { id: number | null, text: string, } } | { "method": "delete_note", "params": { id: number, } } | { "method": "list_calls", "params": { filter: CallFilter, } } | { "method": "get_call", "params": { call_id: number, } } | { "method": "list_tools", "params": Record<symbol, never> } | { "method": "switch_tool", "params": { name: string, enabled: boolean, } } | { "method": "revoke_tool", "params": { name: string, } } | { "method": "list_models", "params": Record<symbol, never> } | { "method": "download_model", "params": { job: string, name: string, } } | { "method": "import_model", "params": { job: string, path: string, } } | { "method": "connect", "params": { job: string, address: string | null, key: string | null, } } | { "method": "cancel_job", "params": { job: string, } } | { "method": "restart_model_server", "params": Record<symbol, never> } | { "method": "reload_mcp", "params": { restart: string | null, } } | { "method": "get_log", "params": { mcp_server: string | null, } };
+export type Request = { "method": "get_status", "params": Record<symbol, never> } | { "method": "change_setting", "params": { change: SettingChange, } } | { "method": "list_sessions", "params": { search: string | null, } } | { "method": "get_chat", "params": { session_id: string, before: number | null, } } | { "method": "rename_session", "params": { session_id: string, title: string, } } | { "method": "pin_session", "params": { session_id: string, pinned: boolean, } } | { "method": "delete_session", "params": { session_id: string, } } | { "method": "restore_session", "params": { session_id: string, } } | { "method": "export_session", "params": { session_id: string, path: string, } } | { "method": "send", "params": { session_id: string | null, text: string, replaces: number | null, attachments: Array<string> | null, } } | { "method": "stop", "params": { session_id: string, } } | { "method": "decide", "params": { call_id: number, decision: Decision, } } | { "method": "fill_form", "params": { call_id: number, values: JsonValue | null, } } | { "method": "warm", "params": Record<symbol, never> } | { "method": "keep_file", "params": { name: string, base64: string, } } | { "method": "find_files", "params": { text: string, } } | { "method": "get_passage", "params": { session_id: string | null, path: string, part: number, } } | { "method": "get_rows", "params": { call_id: number, rows: RowSet, offset: number, } } | { "method": "save_table", "params": { call_id: number, path: string, } } | { "method": "save_picture", "params": { path: string, base64: string, } } | { "method": "undo", "params": { call_id: number, } } | { "method": "list_notes", "params": Record<symbol, never> } | { "method": "save_note", "params": { id: number | null, text: string, } } | { "method": "delete_note", "params": { id: number, } } | { "method": "list_calls", "params": { filter: CallFilter, } } | { "method": "get_call", "params": { call_id: number, } } | { "method": "get_pictures", "params": { call_id: number, } } | { "method": "call_tool", "params": { job: string, name: string, arguments: JsonValue, } } | { "method": "list_tools", "params": Record<symbol, never> } | { "method": "switch_tool", "params": { name: string, enabled: boolean, } } | { "method": "revoke_tool", "params": { name: string, } } | { "method": "list_models", "params": Record<symbol, never> } | { "method": "download_model", "params": { job: string, name: string, } } | { "method": "import_model", "params": { job: string, path: string, } } | { "method": "connect", "params": { job: string, address: string | null, key: string | null, } } | { "method": "cancel_job", "params": { job: string, } } | { "method": "restart_model_server", "params": Record<symbol, never> } | { "method": "get_log", "params": { mcp_server: string | null, } } | { "method": "restart_server", "params": { name: string, } } | { "method": "switch_server", "params": { name: string, enabled: boolean, } } | { "method": "get_server", "params": { name: string, } } | { "method": "save_server", "params": { setup: ServerSetup, replaces: string | null, } } | { "method": "remove_server", "params": { name: string, } } | { "method": "read_servers", "params": { text: string, } } | { "method": "find_servers", "params": Record<symbol, never> } | { "method": "read_bundle", "params": { path: string, } } | { "method": "install_bundle", "params": { path: string, values: JsonValue, } } | { "method": "list_resources", "params": { server: string, } } | { "method": "keep_resource", "params": { server: string, resource: McpResource, } } | { "method": "get_prompt", "params": { server: string, name: string, values: JsonValue, } } | { "method": "switch_skill", "params": { id: string, enabled: boolean, } } | { "method": "get_skill_settings", "params": { id: string, } } | { "method": "save_skill_settings", "params": { id: string, values: JsonValue, } } | { "method": "open_skill", "params": { id: string, } } | { "method": "draft_skill", "params": { kind: SkillKind, title: string, description: string, } } | { "method": "draft_routine", "params": { session_id: string, } } | { "method": "check_skill", "params": { draft: SkillDraft, } } | { "method": "save_skill", "params": { draft: SkillDraft, } } | { "method": "remove_skill", "params": { id: string, } } | { "method": "preview_skills", "params": { path: string, } } | { "method": "import_skills", "params": { path: string, enabled: boolean, } } | { "method": "export_skill", "params": { id: string, path: string, } };
 
 export type Role = "user" | "assistant";
 
@@ -199,6 +252,23 @@ export type Saved = { file: string, path: string,
 created: boolean, undone: boolean, };
 
 export type ServerKind = "own" | "ollama" | "open_ai";
+
+/**
+ * A server as the form shows it. It has either a command or an address.
+ */
+export type ServerSetup = { name: string, command: string, args: Array<string>, cwd: string, url: string,
+/**
+ * The command's environment, or the headers for the address.
+ */
+variables: Array<Variable>,
+/**
+ * Seconds for each call.
+ */
+timeout: number | null,
+/**
+ * Tools to switch off, by the server's own names for them.
+ */
+disabled_tools: Array<string>, };
 
 export type Service = { state: ServiceState, error: Fault | null, restarts: number, };
 
@@ -234,13 +304,86 @@ language: Language | null,
  */
 theme: Theme | null, };
 
-export type Skill = { name: string, kind: SkillKind, description: string, file: string,
+export type Skill = {
 /**
- * Why it cannot be used. The message names the file, the line and the cause.
+ * Its folder's name.
  */
-error: Fault | null, };
+id: string,
+/**
+ * What follows the slash that starts it.
+ */
+name: string, title: Text, description: Text, kind: SkillKind, origin: SkillOrigin, enabled: boolean, triggers: Array<string>,
+/**
+ * The tools that it names. Not set: it may use any.
+ */
+tools: Array<string> | null, scripts: Array<SkillScript>,
+/**
+ * Files in its folder that are programs, beside its scripts.
+ */
+programs: Array<string>,
+/**
+ * A JSON Schema of its settings, if it has any.
+ */
+settings: JsonValue | null,
+/**
+ * It stays off until its settings are filled in.
+ */
+needs_settings: boolean,
+/**
+ * Why it cannot be used. A mistake names its file, line and cause.
+ */
+errors: Array<Fault>, };
 
-export type SkillKind = "instructions" | "script";
+/**
+ * The text files of a skill, as they are being edited.
+ */
+export type SkillDraft = { id: string, is_new: boolean, files: Array<SkillFile>, };
+
+export type SkillFile = {
+/**
+ * Within the skill's folder, with forward slashes.
+ */
+path: string, text: string, };
+
+export type SkillKind = "instructions" | "routine" | "script";
+
+export type SkillOrigin = "own" | "shipped" | "edited";
+
+/**
+ * A skill in a folder or a zip file that has not been imported yet.
+ */
+export type SkillPreview = { skill: Skill,
+/**
+ * A skill of that name is there already.
+ */
+replaces: boolean, };
+
+export type SkillScript = {
+/**
+ * The name of its tool.
+ */
+name: string,
+/**
+ * The file or the command line that it runs.
+ */
+runs: string, input_schema: JsonValue, };
+
+/**
+ * The part that skills play in a turn.
+ */
+export type SkillUse = {
+/**
+ * Not set while it is unclear which skill is meant.
+ */
+name: string | null, title: Text | null, is_routine: boolean,
+/**
+ * The request, if the turn ended by asking for more.
+ */
+waiting: string | null,
+/**
+ * The answers that the user can pick from.
+ */
+offers: Array<Offer>, };
 
 /**
  * What a result rests on: a part of a file, or the working of a sum.
@@ -325,7 +468,15 @@ log: string | null,
 /**
  * The three fields above are cut short here; `get_call` has them whole.
  */
-abridged: boolean, error: Fault | null, sources: Array<Source>, query: QueryResult | null,
+abridged: boolean, error: Fault | null,
+/**
+ * The tool failed, and the result came from its fallback chain. This says how, and why.
+ */
+fallback: Fault | null, sources: Array<Source>,
+/**
+ * How many pictures came with the result; `get_pictures` has them.
+ */
+pictures: number, query: QueryResult | null,
 /**
  * The file that the call created or changed.
  */
@@ -352,10 +503,16 @@ export type Turn = { id: number, session_id: string, status: TurnStatus, error: 
 /**
  * Things the user should know that did not stop the turn.
  */
-notices: Array<Fault>,
+notices: Array<Fault>, skill: SkillUse | null,
 /**
  * Replaced by Retry or an edit. It stays in the trace, but not in the chat.
  */
 superseded: boolean, started_at: number, finished_at: number | null, };
 
 export type TurnStatus = "running" | "done" | "failed" | "cancelled" | "interrupted";
+
+export type Variable = { name: string,
+/**
+ * A stored secret is never given out. It is empty here, and stays as it is if left so.
+ */
+value: string, secret: boolean, };

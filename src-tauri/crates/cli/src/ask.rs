@@ -45,6 +45,9 @@ pub async fn ask(
                 Event::CallChanged { call } if call.status == CallStatus::AwaitingApproval => {
                     console::approve(engine, call).await
                 }
+                Event::FormChanged { call_id, form: Some(form) } => {
+                    console::fill(engine, *call_id, form).await
+                }
                 _ => {}
             }
             Some(event)

@@ -56,6 +56,7 @@ pub async fn call(engine: &Engine, name: &str, arguments: String) -> Result<(), 
         .map_err(|error| Fault::bad_arguments().because(format!("JSON: {error}")))?;
     let call = attend(engine, engine.call(name, arguments)).await?;
     call.log.iter().for_each(|log| console::note(log.trim_end()));
+    call.fallback.iter().for_each(|notice| console::note(&notice.describe(engine.language())));
     if call.provider.is_none() {
         explain_missing_tools(engine).await?;
     }
@@ -129,6 +130,9 @@ async fn attend<T>(engine: &Engine, work: impl Future<Output = Result<T, Fault>>
                 Event::CallChanged { call } if call.status == CallStatus::AwaitingApproval => {
                     console::approve(engine, &call).await
                 }
+                Event::FormChanged { call_id, form: Some(form) } => {
+                    console::fill(engine, call_id, &form).await
+                }
                 Event::JobProgress { stage, done, total, .. } => {
                     let stage = match stage {
                         JobStage::Connecting => text!("Connecting", "正在连接"),
@@ -158,7 +162,7 @@ async fn explain_missing_tools(engine: &Engine) -> Result<(), Fault> {
         let is_starting = server.service.state == deskhand_protocol::ServiceState::Starting;
         server.service.error.or_else(|| is_starting.then(|| Fault::mcp_slow(server.name)))
     });
-    let skills = status.skills.into_iter().filter_map(|skill| skill.error);
+    let skills = status.skills.into_iter().filter(|skill| skill.enabled).flat_map(|skill| skill.errors);
     status
         .mcp_error
         .into_iter()

@@ -3,8 +3,9 @@
 use std::io::{IsTerminal, Write, stderr, stdin, stdout};
 
 use deskhand_engine::Engine;
-use deskhand_protocol::{Decision, Question, Request, ToolCall, text};
+use deskhand_protocol::{Code, Decision, Form, Question, Request, ToolCall, text};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 pub fn print(text: &str) {
     write(stdout(), text);
@@ -58,8 +59,7 @@ pub async fn approve(engine: &Engine, call: &ToolCall) {
     };
     progress("");
     write(stderr(), &format!("{}{details}\n{}", text.get(language), choices.get(language)));
-    let line = tokio::task::spawn_blocking(|| stdin().lines().next()?.ok()).await.ok().flatten();
-    let decision = match line.unwrap_or_default().trim().to_lowercase().as_str() {
+    let decision = match read_line().await.unwrap_or_default().trim().to_lowercase().as_str() {
         "y" | "yes" => Decision::Once,
         "c" => Decision::Chat,
         "a" => Decision::Always,
@@ -67,4 +67,33 @@ pub async fn approve(engine: &Engine, call: &ToolCall) {
     };
     // It fails only when the question has lapsed, which the call's result then says.
     engine.handle(Request::Decide { call_id: call.id, decision }).await.ok();
+}
+
+/// Asks for each field of a tool's form, until the answers fit. The end of input declines.
+pub async fn fill(engine: &Engine, call_id: i64, form: &Form) {
+    progress("");
+    note(&form.message);
+    loop {
+        let values = enter(&form.schema).await;
+        match engine.handle(Request::FillForm { call_id, values }).await {
+            Err(fault) if fault.code == Code::BadValues => note(&fault.describe(engine.language())),
+            _ => return,
+        }
+    }
+}
+
+async fn enter(schema: &Value) -> Option<Value> {
+    let mut values = Map::new();
+    for (name, field) in schema["properties"].as_object().into_iter().flatten() {
+        let hint = ["enum", "default", "type"].iter().find_map(|key| field.get(key)).unwrap_or(&Value::Null);
+        write(stderr(), &format!("{} {hint}: ", field["title"].as_str().unwrap_or(name)));
+        let line = read_line().await?;
+        let typed = serde_json::from_str(&line).ok().filter(|_| field["type"] != "string");
+        values.extend((!line.is_empty()).then(|| (name.clone(), typed.unwrap_or(line.into()))));
+    }
+    Some(values.into())
+}
+
+async fn read_line() -> Option<String> {
+    tokio::task::spawn_blocking(|| stdin().lines().next()?.ok()).await.ok().flatten()
 }

@@ -36,6 +36,9 @@ pub struct Config {
     pub reader: PathBuf,
     /// The directories to find programs in.
     pub search_path: Vec<PathBuf>,
+    /// The user's home folder and the one for programs' settings, where other programs list their MCP servers.
+    pub user_folder: PathBuf,
+    pub settings_folder: PathBuf,
     pub use_key_store: bool,
     pub system_language: Language,
     pub approver: Approver,
@@ -97,6 +100,8 @@ impl Config {
     /// A configuration that takes nothing from the user's account but where programs are.
     pub fn new(home: PathBuf, default_workspace: PathBuf) -> Self {
         Self {
+            user_folder: home.with_file_name("user"),
+            settings_folder: home.with_file_name("settings"),
             home,
             default_workspace,
             workspace: None,
@@ -138,6 +143,8 @@ impl Config {
             ollama: raw("DESKHAND_OLLAMA").map(PathBuf::from),
             ollama_models: raw("OLLAMA_MODELS"),
             runtime: env::current_exe().ok().map(|program| program.with_file_name("runtime")),
+            settings_folder: dirs::config_dir().unwrap_or_else(|| user.clone()),
+            user_folder: user,
             use_key_store: true,
             system_language: if chinese { Language::Zh } else { Language::En },
             ..Self::new(home, documents.join("Deskhand"))
@@ -161,8 +168,27 @@ impl Config {
         self.cache_folder().join("tables")
     }
 
-    pub(crate) fn own_folders(&self) -> [PathBuf; 4] {
-        [self.skills_folder(), self.logs_folder(), self.run_folder(), self.cache_folder()]
+    pub(crate) fn mcp_file(&self) -> PathBuf {
+        self.home.join("mcp.json")
+    }
+
+    pub(crate) fn bundles_folder(&self) -> PathBuf {
+        self.home.join("bundles")
+    }
+
+    pub(crate) fn secrets_folder(&self) -> PathBuf {
+        self.home.join("secrets")
+    }
+
+    pub(crate) fn own_folders(&self) -> [PathBuf; 6] {
+        [
+            self.skills_folder(),
+            self.bundles_folder(),
+            self.secrets_folder(),
+            self.logs_folder(),
+            self.run_folder(),
+            self.cache_folder(),
+        ]
     }
 
     /// Holds what the running copies of Deskhand tell one another.

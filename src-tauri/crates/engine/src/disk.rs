@@ -84,9 +84,37 @@ fn write_whole(path: &Path, bytes: &[u8], mode: Mode) -> io::Result<()> {
     Ok(())
 }
 
+/// A hidden folder to build something in. It goes when it is dropped, unless it has been moved.
+pub fn scratch(parent: &Path) -> Result<tempfile::TempDir> {
+    create_folder(parent)?;
+    tempfile::Builder::new()
+        .prefix(".deskhand-")
+        .tempdir_in(parent)
+        .map_err(|error| fault(parent.display(), error))
+}
+
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
+    to.parent().map(create_folder).transpose()?;
+    fs::rename(from, to).map_err(|error| fault(from.display(), error))
+}
+
 /// Runs work that may block on a disk or a key store, off the threads that stream answers.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     tokio::task::spawn_blocking(work).await.map_err(|error| Fault::internal().because(error))?
+}
+
+/// Checks a name that will be part of a tool's name and of a folder's.
+pub fn check_name(name: &str) -> Result<()> {
+    let is_plain = name.chars().all(|sign| sign.is_alphanumeric() || "-_".contains(sign));
+    if is_plain && (1..=64).contains(&name.chars().count()) { Ok(()) } else { Err(Fault::bad_name(name)) }
+}
+
+/// The nearest name that passes [`check_name`], or nothing.
+pub fn plain_name(text: &str) -> String {
+    let words =
+        text.split(|sign: char| !sign.is_alphanumeric() && sign != '_').filter(|word| !word.is_empty());
+    let name: String = words.collect::<Vec<_>>().join("-").chars().take(48).collect();
+    name.trim_end_matches('-').into()
 }
 
 /// The line, counted from one, that holds the byte at `offset`.

@@ -20,10 +20,10 @@ use crate::model::{Call, Servers};
 use crate::presence::Presence;
 use crate::search::{self, Index};
 use crate::settings::Settings;
-use crate::skills::{self, Skills};
+use crate::skills::Skills;
 use crate::store::Store;
 use crate::tools::{self, Approvals, Runner, Toolbox, built_in};
-use crate::{Config, Result, disk};
+use crate::{Config, Result, disk, watch};
 
 /// Children start when they are first needed, or at [`Engine::start`]. Dropping the engine ends them.
 pub struct Engine {
@@ -64,7 +64,7 @@ impl Engine {
             servers: Servers::new(config.clone(), settings.clone(), presence, events.clone()),
             mcp: McpServers::new(config.clone(), events.clone()),
             gateway: Gateway::default(),
-            skills: Skills::new(config.clone(), events.clone()),
+            skills: Skills::new(config.clone(), settings.clone(), events.clone()),
             config,
             settings,
             store,
@@ -96,8 +96,7 @@ impl Engine {
     }
 
     pub(crate) fn watch(&self) {
-        self.core.in_background(|core| async move { core.mcp.start().await });
-        self.core.in_background(|core| async move { skills::watch(&core.skills).await });
+        self.core.in_background(|core| async move { watch::watch(&core).await });
         self.core.in_background(|core| async move { search::keep_current(&core).await });
     }
 
@@ -120,23 +119,7 @@ impl Engine {
     /// Runs one tool outside any chat, with the usual checks, and records the call.
     pub async fn call(&self, name: &str, arguments: Value) -> Result<ToolCall> {
         let core = &self.core;
-        let mut toolbox = Toolbox { tools: built_in().to_vec(), disabled: core.settings.disabled_tools() };
-        if toolbox.find(name).is_none() {
-            toolbox.tools.extend(core.skills.tools().await);
-        }
-        if toolbox.find(name).is_none() {
-            toolbox = core.toolbox().await.0;
-        }
-        let runner = Runner {
-            core,
-            toolbox: &toolbox,
-            origin: None,
-            room: usize::MAX,
-            opening: None,
-            cancel: &core.closing,
-        };
-        let mut finished = runner.run(vec![Call { name: name.into(), arguments }]).await?;
-        finished.pop().map(|finished| finished.call).ok_or_else(Fault::internal)
+        core.call(Call { name: name.into(), arguments }, &core.closing).await
     }
 
     /// Takes back the latest change to a file that still stands.
@@ -177,14 +160,33 @@ impl Core {
         self.tasks.spawn(self.closing.clone().run_until_cancelled_owned(work(self.clone())));
     }
 
+    pub async fn call(self: &Arc<Self>, call: Call, cancel: &CancellationToken) -> Result<ToolCall> {
+        let toolbox = self.toolbox_for(std::slice::from_ref(&call.name)).await;
+        let runner =
+            Runner { core: self, toolbox: &toolbox, origin: None, room: usize::MAX, opening: None, cancel };
+        runner.run(vec![call]).await?.pop().map(|finished| finished.call).ok_or_else(Fault::internal)
+    }
+
+    /// Enough tools to run those that are named. No skill is loaded and no server waited for without need.
+    pub async fn toolbox_for(&self, names: &[String]) -> Toolbox {
+        let mut toolbox = Toolbox { tools: built_in().to_vec(), disabled: self.settings.disabled_tools() };
+        let is_enough = |toolbox: &Toolbox| {
+            names.iter().all(|name| toolbox.find(name).is_some_and(|tool| tool.action.fallbacks().is_empty()))
+        };
+        if !is_enough(&toolbox) {
+            toolbox.tools.extend(self.skills.current().await.tools.iter().cloned());
+        }
+        if is_enough(&toolbox) { toolbox } else { self.toolbox().await.0 }
+    }
+
     /// Every tool as it is now, and a notice for each MCP server whose tools are missing.
     pub async fn toolbox(&self) -> (Toolbox, Vec<Fault>) {
-        let (skills, (mcp, notices)) = tokio::join!(self.skills.tools(), self.mcp.tools());
+        let (skills, (mcp, notices)) = tokio::join!(self.skills.current(), self.mcp.tools());
         let mut names = HashSet::new();
         let tools = built_in()
             .iter()
             .cloned()
-            .chain(skills)
+            .chain(skills.tools.iter().cloned())
             .chain(mcp)
             .filter(|tool| names.insert(tool.name.clone()));
         (Toolbox { tools: tools.collect(), disabled: self.settings.disabled_tools() }, notices)
@@ -226,7 +228,10 @@ impl Core {
             mcp_servers: self.mcp.status(),
             mcp_error: self.mcp.file_error(),
             gateway: self.gateway.status(),
-            skills: self.skills.list(),
+            skills: self.skills.list(Toolbox {
+                tools: built_in().iter().cloned().chain(self.mcp.ready_tools()).collect(),
+                disabled: self.settings.disabled_tools(),
+            }),
             index: self.index.status.lock().clone(),
         }
     }

@@ -40,8 +40,12 @@ impl Core {
         disk::blocking(move || paths.iter().map(admit).collect()).await
     }
 
-    /// A pasted file has no place on the disk, so it is given one.
-    pub async fn keep_file(&self, name: String, base64: String) -> Result<String> {
+    pub async fn keep_pasted(&self, name: String, base64: String) -> Result<String> {
+        self.keep_file(name, disk::blocking(move || decode(&base64)).await?).await
+    }
+
+    /// Gives a file that has no place on the disk one, in the work folder.
+    pub async fn keep_file(&self, name: String, bytes: Vec<u8>) -> Result<String> {
         let folder = self.reach(None).await?.resolve("Attachments")?.real;
         disk::blocking(move || {
             let name = Path::new(&name);
@@ -55,7 +59,7 @@ impl Core {
             disk::create_folder(&folder)?;
             let path =
                 free_path(&folder, &name.file_stem().unwrap_or_default().to_string_lossy(), &extension);
-            disk::write(&path, &decode(&base64)?, disk::Mode::Create)?;
+            disk::write(&path, &bytes, disk::Mode::Create)?;
             Ok(dunce::simplified(&path).display().to_string())
         })
         .await
@@ -96,6 +100,6 @@ pub async fn save_picture(path: PathBuf, base64: String) -> Result<()> {
     disk::blocking(move || disk::write(&path, &decode(&base64)?, disk::Mode::Replace)).await
 }
 
-fn decode(base64: &str) -> Result<Vec<u8>> {
+pub fn decode(base64: &str) -> Result<Vec<u8>> {
     BASE64_STANDARD.decode(base64).map_err(|error| Fault::internal().because(error))
 }

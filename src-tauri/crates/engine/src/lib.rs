@@ -1,6 +1,7 @@
 //! Everything Deskhand does, without a window: requests go into an [`Engine`], events come out.
 
 mod agent;
+mod archive;
 mod calls;
 mod config;
 mod disk;
@@ -14,17 +15,20 @@ pub mod logs;
 mod mcp;
 mod mentions;
 mod model;
+mod net;
 mod notes;
 mod presence;
 mod process;
 mod reach;
 mod requests;
 mod search;
+mod secrets;
 mod settings;
 mod skills;
 mod store;
 mod tokens;
 mod tools;
+mod watch;
 
 pub use config::{Approver, Config, Launcher, Limits};
 pub use deskhand_documents::job::serve_if_asked;

@@ -241,7 +241,18 @@ impl Reach {
     }
 }
 
+pub fn is_table_name(name: &str) -> bool {
+    const TABLES: [&str; 11] =
+        ["xlsx", "xlsm", "xlsb", "xls", "et", "ods", "csv", "tsv", "db", "sqlite", "sqlite3"];
+    name.rsplit_once('.').is_some_and(|(_, kind)| TABLES.iter().any(|known| kind.eq_ignore_ascii_case(known)))
+}
+
 impl Place {
+    /// Whether it is named as a spreadsheet or a database.
+    pub fn is_table(&self) -> bool {
+        is_table_name(&self.shown)
+    }
+
     /// The path as people and other programs know it.
     pub fn whole(&self) -> String {
         whole(&self.real)

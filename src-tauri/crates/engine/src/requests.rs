@@ -1,16 +1,18 @@
 //! Routes each request of the protocol to the part that serves it.
 
 use deskhand_protocol::{Event, Fault, JobStage, Reply, Request, SettingChange};
+use tokio_util::sync::CancellationToken;
 
 use crate::engine::Core;
-use crate::model::{self, Progress};
+use crate::mcp::{bundle, foreign, setup};
+use crate::model::{self, Call, Progress};
 use crate::tools::{again, undo};
-use crate::{Engine, Result, agent, export, files, gateway};
+use crate::{Engine, Result, agent, disk, export, files, gateway};
 
 impl Engine {
     pub async fn handle(&self, request: Request) -> Result<Reply> {
         let core = &self.core;
-        let Core { store, settings, servers, events, .. } = &**core;
+        let Core { config, store, settings, servers, mcp, skills, events, .. } = &**core;
         Ok(match request {
             Request::GetStatus {} => Reply::GetStatus(Box::new(core.status())),
             Request::ChangeSetting { change: change @ SettingChange::Gateway(_) } => {
@@ -56,12 +58,15 @@ impl Engine {
                 Reply::Stop(())
             }
             Request::Decide { call_id, decision } => Reply::Decide(core.approvals.decide(call_id, decision)?),
+            Request::FillForm { call_id, values } => {
+                Reply::FillForm(core.approvals.fill_form(call_id, values)?)
+            }
             Request::Warm {} => {
                 core.in_background(|core| async move { agent::warm(&core).await });
                 Reply::Warm(())
             }
 
-            Request::KeepFile { name, base64 } => Reply::KeepFile(core.keep_file(name, base64).await?),
+            Request::KeepFile { name, base64 } => Reply::KeepFile(core.keep_pasted(name, base64).await?),
             Request::FindFiles { text } => Reply::FindFiles(core.find_files(text).await?),
             Request::GetPassage { session_id, path, part } => {
                 Reply::GetPassage(core.passage(session_id.as_deref(), &path, part).await?)
@@ -83,8 +88,18 @@ impl Engine {
 
             Request::ListCalls { filter } => Reply::ListCalls(store.list_calls(filter).await?),
             Request::GetCall { call_id } => Reply::GetCall(Box::new(store.call(call_id).await?)),
+            Request::GetPictures { call_id } => Reply::GetPictures(store.pictures(call_id).await?),
+            Request::CallTool { job, name, arguments } => {
+                let call =
+                    core.cancellable(job, async |cancel| core.call(Call { name, arguments }, &cancel).await);
+                Reply::CallTool(Box::new(core.tasks.track_future(call).await?))
+            }
             Request::ListTools {} => Reply::ListTools(core.list_tools().await?),
-            Request::SwitchTool { name, enabled } => Reply::SwitchTool(settings.switch_tool(&name, enabled)?),
+            Request::SwitchTool { name, enabled } => {
+                settings.switch_tool(&name, enabled)?;
+                events.touch_status();
+                Reply::SwitchTool(())
+            }
             Request::RevokeTool { name } => Reply::RevokeTool(store.revoke(&name).await?),
 
             Request::ListModels {} => {
@@ -115,9 +130,64 @@ impl Engine {
                 servers.restart();
                 Reply::RestartModelServer(())
             }
-            Request::ReloadMcp { restart } => Reply::ReloadMcp(core.mcp.reload(restart.as_deref()).await?),
             Request::GetLog { mcp_server: Some(name) } => Reply::GetLog(core.mcp.log(&name)?),
             Request::GetLog { mcp_server: None } => Reply::GetLog(servers.log()),
+
+            Request::RestartServer { name } => Reply::RestartServer(mcp.restart(&name).await?),
+            Request::SwitchServer { name, enabled } => {
+                Reply::SwitchServer(mcp.edit(move |config| setup::switch(config, &name, enabled)).await?)
+            }
+            Request::GetServer { name } => Reply::GetServer(setup::get(config, &name)?),
+            Request::SaveServer { setup, replaces } => {
+                Reply::SaveServer(setup::save(core, setup, replaces).await?)
+            }
+            Request::RemoveServer { name } => {
+                Reply::RemoveServer(mcp.edit(move |config| setup::remove(config, &name)).await?)
+            }
+            Request::ReadServers { text } => {
+                Reply::ReadServers(foreign::read(&text, config, &settings.workspace())?)
+            }
+            Request::FindServers {} => Reply::FindServers(foreign::find(config, &settings.workspace())),
+            Request::ReadBundle { path } => {
+                let config = config.clone();
+                Reply::ReadBundle(disk::blocking(move || bundle::read(&config, path.as_ref())).await?)
+            }
+            Request::InstallBundle { path, values } => Reply::InstallBundle(
+                mcp.edit(move |config| bundle::install(config, path.as_ref(), &values)).await?,
+            ),
+            Request::ListResources { server } => Reply::ListResources(mcp.resources(&server).await?),
+            Request::KeepResource { server, resource } => {
+                let (name, bytes) = mcp.resource(&server, resource).await?;
+                Reply::KeepResource(core.keep_file(name, bytes).await?)
+            }
+            Request::GetPrompt { server, name, values } => {
+                Reply::GetPrompt(mcp.prompt(&server, name, values).await?)
+            }
+
+            Request::SwitchSkill { id, enabled } => Reply::SwitchSkill(skills.switch(&id, enabled).await?),
+            Request::GetSkillSettings { id } => Reply::GetSkillSettings(skills.options(&id)),
+            Request::SaveSkillSettings { id, values } => {
+                Reply::SaveSkillSettings(skills.save_options(id, values).await?)
+            }
+            Request::OpenSkill { id } => Reply::OpenSkill(skills.open(&id)?),
+            Request::DraftSkill { kind, title, description } => {
+                Reply::DraftSkill(skills.draft(kind, &title, &description))
+            }
+            Request::DraftRoutine { session_id } => {
+                Reply::DraftRoutine(skills.draft_routine(&store.history(&session_id).await?)?)
+            }
+            Request::CheckSkill { draft } => {
+                Reply::CheckSkill(Box::new(skills.check(draft, &core.toolbox().await.0).await?))
+            }
+            Request::SaveSkill { draft } => Reply::SaveSkill(skills.save(draft).await?),
+            Request::RemoveSkill { id } => Reply::RemoveSkill(skills.remove(id).await?),
+            Request::PreviewSkills { path } => {
+                Reply::PreviewSkills(skills.preview(path.into(), &core.toolbox().await.0).await?)
+            }
+            Request::ImportSkills { path, enabled } => {
+                Reply::ImportSkills(skills.import(path.into(), enabled).await?)
+            }
+            Request::ExportSkill { id, path } => Reply::ExportSkill(skills.export(&id, path.into()).await?),
         })
     }
 }
@@ -141,13 +211,25 @@ impl Core {
         job: String,
         work: impl FnOnce(Progress) -> F,
     ) -> Result<T> {
+        let progress = Progress::new(job.clone(), self.events.clone());
+        let work = |cancel: CancellationToken| {
+            progress.report(JobStage::Connecting, 0, 0);
+            cancel.run_until_cancelled_owned(work(progress))
+        };
+        self.cancellable(job, work).await.unwrap_or_else(|| Err(Fault::cancelled()))
+    }
+
+    /// Gives the work the token that `cancel_job` cancels.
+    async fn cancellable<F: Future>(
+        &self,
+        job: String,
+        work: impl FnOnce(CancellationToken) -> F,
+    ) -> F::Output {
         let cancel = self.closing.child_token();
         self.jobs.lock().insert(job.clone(), cancel.clone());
-        let progress = Progress::new(job.clone(), self.events.clone());
-        progress.report(JobStage::Connecting, 0, 0);
-        let outcome = cancel.run_until_cancelled(work(progress)).await;
+        let outcome = work(cancel).await;
         self.jobs.lock().remove(&job);
-        outcome.unwrap_or_else(|| Err(Fault::cancelled()))
+        outcome
     }
 
     fn choose_new_model(&self, name: String) -> Result<String> {

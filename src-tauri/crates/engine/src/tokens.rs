@@ -27,6 +27,15 @@ pub fn prefix(text: &str, tokens: usize) -> &str {
     over.map_or(text, |(end, _)| &text[..end])
 }
 
+/// The lines that fit, and at least one.
+pub fn whole_lines(text: &str, room: usize) -> &str {
+    let fitting = prefix(text, room);
+    if fitting.len() == text.len() {
+        return text;
+    }
+    fitting.rfind('\n').or_else(|| text.find('\n')).map_or(text, |end| &text[..=end])
+}
+
 /// Cuts a tool's result to `tokens`, telling the model so. Gives nothing when it fits as it is.
 pub fn shorten(result: &str, tokens: usize) -> Option<String> {
     const NOTE: &str = "\n[Cut here: the rest was too long to show.]";

@@ -53,7 +53,11 @@ wire! {
         /// The three fields above are cut short here; `get_call` has them whole.
         pub abridged: bool,
         pub error: Option<Fault>,
+        /// The tool failed, and the result came from its fallback chain. This says how, and why.
+        pub fallback: Option<Fault>,
         pub sources: Vec<Source>,
+        /// How many pictures came with the result; `get_pictures` has them.
+        pub pictures: u32,
         pub query: Option<QueryResult>,
         /// The file that the call created or changed.
         pub saved: Option<Saved>,
@@ -105,6 +109,14 @@ wire! {
         pub changes: Vec<Change>,
         /// The answer cannot hold for the chat, or always.
         pub once_only: bool,
+    }
+
+    /// What a running tool wants to know from the user.
+    pub struct Form {
+        /// The tool's own words.
+        pub message: String,
+        /// A JSON Schema of the answer.
+        pub schema: Value,
     }
 
     /// Either text may be empty: something is only added, or only removed.

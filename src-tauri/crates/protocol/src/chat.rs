@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Fault, ToolCall};
+use crate::{Fault, SkillUse, ToolCall};
 
 wire! {
     pub struct Session {
@@ -23,6 +23,7 @@ wire! {
         pub error: Option<Fault>,
         /// Things the user should know that did not stop the turn.
         pub notices: Vec<Fault>,
+        pub skill: Option<SkillUse>,
         /// Replaced by Retry or an edit. It stays in the trace, but not in the chat.
         pub superseded: bool,
         pub started_at: i64,

@@ -1,7 +1,7 @@
-//! What the engine announces. A record is committed before its event; `phase`, `delta` and
-//! `job_progress` are never stored.
+//! What the engine announces. A record is committed before its event; `phase`, `delta`,
+//! `form_changed` and `job_progress` are never stored.
 
-use crate::{Fault, Message, Session, Status, ToolCall, Turn};
+use crate::{Fault, Form, Message, Session, Status, ToolCall, Turn};
 
 wire! {
     #[serde(tag = "type")]
@@ -19,6 +19,10 @@ wire! {
         /// A step's stored message, which takes the place of its deltas.
         MessageAdded { message: Message },
         CallChanged { call: ToolCall },
+        /// A running call waits for `fill_form` or, without a form, waits no longer.
+        FormChanged { call_id: i64, form: Option<Form> },
+        /// A running turn has taken up a skill.
+        TurnChanged { turn: Turn },
         Notice { session_id: String, turn_id: i64, notice: Fault },
         /// Sent exactly once for every started turn.
         TurnFinished { turn: Turn },

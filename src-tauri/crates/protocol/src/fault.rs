@@ -41,7 +41,7 @@ macro_rules! faults {
     ($($code:ident $constructor:ident($($argument:ident),*) $en:literal $zh:literal)*) => {
         wire! {
             #[derive(Copy, Eq)]
-            pub enum Code { $($code,)* PartlyRead }
+            pub enum Code { $($code,)* PartlyRead, OldResult, SkillMessage }
         }
 
         impl Fault {
@@ -66,6 +66,19 @@ impl Fault {
             zh: format!("模型只读到了 {path} 的{zh}。可以让它继续读，或总结整个文件。"),
         };
         Self { code: Code::PartlyRead, message: Box::new(message), detail: None }
+    }
+
+    pub fn old_result(tool: &str, Text { en, zh }: &Text) -> Self {
+        let message = Text {
+            en: format!("{tool} failed just now, so this is its last good result, from {en} ago."),
+            zh: format!("{tool} 刚才运行失败，这是它 {zh}前最后一次成功的结果。"),
+        };
+        Self { code: Code::OldResult, message: Box::new(message), detail: None }
+    }
+
+    /// In the words of the skill's author.
+    pub fn skill_message(message: Text) -> Self {
+        Self { code: Code::SkillMessage, message: Box::new(message), detail: None }
     }
 }
 
@@ -292,20 +305,74 @@ faults! {
         "The program “{program}” could not be started. Check that it is made for this PC and may be run."
         "无法启动程序“{program}”。请确认它适用于这台电脑且有运行权限。"
     BadMcpFile bad_mcp_file(path, line)
-        "{path} has a mistake on line {line}, so it was not applied. Correct it, then reload it in the tool monitor."
-        "{path} 的第 {line} 行有错误，因此未生效。请更正后在工具监控中重新加载。"
+        "{path} has a mistake on line {line}, so it was not applied. Correct it and save it."
+        "{path} 的第 {line} 行有错误，因此未生效。请更正并保存。"
     BadMcpEntry bad_mcp_entry(name)
-        "The entry “{name}” in mcp.json needs a “command”, and may have “args” (a list of text), “env” and “cwd”. Correct it, then reload."
-        "mcp.json 中的“{name}”需要有 command，还可以有 args（文本列表）、env 和 cwd。请更正后重新加载。"
+        "The MCP server “{name}” is not set up properly. It needs a program or an http address; edit it on the Servers page."
+        "MCP 服务器“{name}”的设置有误。它需要一个程序或一个 http 地址，请在“服务器”页面编辑。"
+    McpValueMissing mcp_value_missing(name, variable)
+        "The MCP server “{name}” needs a value for {variable}. Enter it in the server's settings."
+        "MCP 服务器“{name}”需要 {variable} 的值。请在该服务器的设置中填写。"
+    McpPathRelative mcp_path_relative(name, path, folder)
+        "The MCP server “{name}” names {path} by a relative path, and that is not in {folder}. Give its full path, or set the server's folder."
+        "MCP 服务器“{name}”使用了相对路径 {path}，但它不在 {folder} 中。请填写完整路径，或设置该服务器的运行文件夹。"
     McpStopped mcp_stopped(name)
-        "The MCP server “{name}” stopped, so its tools cannot be used. Check its last lines, then restart it in the tool monitor."
-        "MCP 服务器“{name}”已停止，其工具暂时无法使用。请查看它最后的输出，然后在工具监控中重启。"
+        "The MCP server “{name}” stopped, so its tools cannot be used. Check its last lines, then restart it on the Servers page."
+        "MCP 服务器“{name}”已停止，其工具暂时无法使用。请查看它最后的输出，然后在“服务器”页面重启。"
     McpSlow mcp_slow(name)
-        "The MCP server “{name}” has not answered since it started, so its tools cannot be used. Check its last lines in the tool monitor."
-        "MCP 服务器“{name}”启动后一直没有响应，其工具暂时无法使用。请在工具监控中查看它最后的输出。"
+        "The MCP server “{name}” has not answered since it started, so its tools cannot be used. Check its last lines on the Servers page."
+        "MCP 服务器“{name}”启动后一直没有响应，其工具暂时无法使用。请在“服务器”页面查看它最后的输出。"
+    McpUnreachable mcp_unreachable(name)
+        "The MCP server “{name}” cannot be reached at its address. Check that it is running and that the address is right, then reconnect on the Servers page."
+        "无法通过所填地址连接到 MCP 服务器“{name}”。请确认它正在运行且地址正确，然后在“服务器”页面重新连接。"
+    McpRefused mcp_refused(name)
+        "The MCP server “{name}” wants a valid token. Enter it in the server's settings, on the Servers page."
+        "MCP 服务器“{name}”需要有效的令牌。请在“服务器”页面该服务器的设置中填写。"
+    McpFlooded mcp_flooded(name)
+        "The MCP server “{name}” answered with more than 16 MB, which was not read. Ask for less at once."
+        "MCP 服务器“{name}”的回答超过了 16 MB，未被读取。请减少单次请求的内容。"
+    NoServersThere no_servers_there()
+        "No MCP server was found in this text. Paste the whole JSON from the server's instructions, with its “command” or “url”."
+        "这段文字里没有找到 MCP 服务器。请粘贴服务器说明中完整的 JSON，其中应有 command 或 url。"
+    BadBundle bad_bundle(path)
+        "{path} is not an MCP bundle that can run on this PC. Ask its maker for one that does."
+        "{path} 不是可在这台电脑上运行的 MCP 安装包。请向制作方索取适用的版本。"
+    NameTaken name_taken(name)
+        "The name “{name}” is in use already. Choose another."
+        "名称“{name}”已被使用。请换一个。"
+    BadName bad_name(name)
+        "“{name}” cannot be used as a name. Use up to 64 letters, digits, - and _."
+        "“{name}”不能用作名称。请使用不超过 64 个字母、汉字、数字、- 或 _。"
+    BadValues bad_values()
+        "Some of these values are missing or do not fit. Correct them and try again."
+        "有些内容未填写或不符合要求。请更正后重试。"
+    FormUnanswered form_unanswered(message)
+        "The tool asked “{message}”, and nobody was there to answer. Run it in the window."
+        "工具询问“{message}”，但无人可以回答。请在窗口中运行。"
     BadSkill bad_skill(file, line)
-        "{file} has a mistake on line {line}, so this skill is not in use. Correct the file and save it."
-        "{file} 的第 {line} 行有错误，因此该技能未启用。请更正并保存文件。"
+        "{file} has a mistake on line {line}, so this skill is not in use. Correct it and save it."
+        "{file} 的第 {line} 行有错误，因此该技能未启用。请更正并保存。"
+    PythonMissing python_missing()
+        "This skill needs Python, which is not on this PC. Ask your administrator to install it, then restart Deskhand."
+        "此技能需要 Python，但这台电脑上没有安装。请联系管理员安装，然后重启 Deskhand。"
+    SkillLacksTools skill_lacks_tools(skill, tools)
+        "The skill “{skill}” needs tools that are missing or switched off: {tools}. Switch them on in Settings, or add the server or skill that has them."
+        "技能“{skill}”需要的工具不存在或已关闭：{tools}。请在设置中开启，或添加提供这些工具的服务器或技能。"
+    SkillOff skill_off(skill)
+        "The skill “{skill}” is switched off. Switch it on, or fill in its settings, on the Skills page."
+        "技能“{skill}”已关闭。请在“技能”页面开启它，或填写它的设置。"
+    NoSkillThere no_skill_there(path)
+        "There is no skill in {path}. A skill is a folder with a SKILL.md, or with a script and its YAML file."
+        "{path} 中没有技能。技能是一个文件夹，其中有 SKILL.md，或有脚本及其 YAML 文件。"
+    RoutineBroke routine_broke(skill, step)
+        "Step {step} of the routine “{skill}” could not be worked out, so it stopped there. Edit it on the Skills page."
+        "例行任务“{skill}”的第 {step} 步无法完成，已在此停止。请在“技能”页面编辑它。"
+    NothingToRepeat nothing_to_repeat()
+        "No tool was used successfully in this chat, so there are no steps to repeat."
+        "此对话中没有成功使用过工具，因此没有可以重复的步骤。"
+    OtherTool other_tool(tool, other)
+        "{tool} failed, so {other} was used in its place."
+        "{tool} 运行失败，已改用 {other}。"
 
     // Serving other programs.
     BadRequest bad_request(cause)

@@ -1,13 +1,14 @@
 //! What a front end may ask, each with the type of its reply. A request that fails gives a `Fault`.
 
 use serde::Serialize;
+use serde_json::Value;
 use ts_rs::TS;
 
 use crate::*;
 
 macro_rules! requests {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* $(,)? } -> $reply:ty;)*) => {
-        // No `Debug` output of a request may be logged: `connect` carries a key.
+        // No `Debug` output of a request may be logged: several carry secrets.
         #[derive(serde::Deserialize, TS)]
         #[serde(tag = "method", content = "params", rename_all = "snake_case")]
         pub enum Request {
@@ -43,6 +44,8 @@ requests! {
     Send { session_id: Option<String>, text: String, replaces: Option<i64>, attachments: Option<Vec<String>> } -> Turn;
     Stop { session_id: String } -> ();
     Decide { call_id: i64, decision: Decision } -> ();
+    /// Answers a running call's form or, without values, declines to.
+    FillForm { call_id: i64, values: Option<Value> } -> ();
     /// Lets the model load and read its instructions while the user types. Cheap to repeat.
     Warm {} -> ();
 
@@ -67,6 +70,10 @@ requests! {
 
     ListCalls { filter: CallFilter } -> CallPage;
     GetCall { call_id: i64 } -> Box<ToolCall>;
+    /// Each as a `data:` address.
+    GetPictures { call_id: i64 } -> Vec<String>;
+    /// Runs one tool outside any chat, with the usual approval, and replies when it has ended.
+    CallTool { job: String, name: String, arguments: Value } -> Box<ToolCall>;
     ListTools {} -> Vec<ToolInfo>;
     SwitchTool { name: String, enabled: bool } -> ();
     /// Withdraws every standing approval of a tool.
@@ -84,21 +91,57 @@ requests! {
     CancelJob { job: String } -> ();
 
     RestartModelServer {} -> ();
-    /// Reads `mcp.json` again, applies what changed, and restarts the named server in any case.
-    ReloadMcp { restart: Option<String> } -> ();
     /// The last lines of standard error of an MCP server or, without a name, of Ollama.
     GetLog { mcp_server: Option<String> } -> String;
+
+    RestartServer { name: String } -> ();
+    SwitchServer { name: String, enabled: bool } -> ();
+    GetServer { name: String } -> ServerSetup;
+    /// Adds an MCP server, or changes the one that it `replaces`.
+    SaveServer { setup: ServerSetup, replaces: Option<String> } -> ();
+    RemoveServer { name: String } -> ();
+    /// The servers in a pasted piece of another program's configuration. Nothing is saved.
+    ReadServers { text: String } -> Vec<ServerSetup>;
+    FindServers {} -> Vec<FoundServers>;
+    ReadBundle { path: String } -> Bundle;
+    InstallBundle { path: String, values: Value } -> ();
+    ListResources { server: String } -> Vec<McpResource>;
+    /// Keeps a copy of the resource in the work folder, and gives its path.
+    KeepResource { server: String, resource: McpResource } -> String;
+    /// The text of an MCP server's prompt.
+    GetPrompt { server: String, name: String, values: Value } -> String;
+
+    SwitchSkill { id: String, enabled: bool } -> ();
+    /// Without secrets. One that is left out when they are saved stays as it is.
+    GetSkillSettings { id: String } -> Value;
+    SaveSkillSettings { id: String, values: Value } -> ();
+    /// The three below give a draft, which nothing keeps until `save_skill`.
+    OpenSkill { id: String } -> SkillDraft;
+    DraftSkill { kind: SkillKind, title: String, description: String } -> SkillDraft;
+    /// A routine that makes a chat's calls again.
+    DraftRoutine { session_id: String } -> SkillDraft;
+    /// The skill as it would be once saved.
+    CheckSkill { draft: SkillDraft } -> Box<Skill>;
+    /// Files that the draft leaves out stay as they are.
+    SaveSkill { draft: SkillDraft } -> ();
+    /// An edited skill goes back to the shipped one.
+    RemoveSkill { id: String } -> ();
+    /// `path` is a folder or a zip file, which may hold several skills.
+    PreviewSkills { path: String } -> Vec<SkillPreview>;
+    ImportSkills { path: String, enabled: bool } -> ();
+    /// Writes a zip file when the path ends so, and otherwise a folder in that folder. Gives what it wrote.
+    ExportSkill { id: String, path: String } -> String;
 }
 
 wire! {
     /// What only the window can do. The reply is the chosen path, if any.
     #[serde(tag = "action")]
     pub enum NativeRequest {
-        PickModelFile,
+        PickFile { extensions: Vec<String> },
         PickFolder,
         /// The files come as a `files` event, as dropped ones do.
         PickFiles,
-        /// The name's extension decides which kinds are offered: `md` (or JSON), `xlsx` (or CSV), `png`.
+        /// The name's extension decides which kinds are offered: `md` (or JSON), `xlsx` (or CSV), or only itself.
         PickExportFile { name: String },
         /// Opens a document that the chat's tools may read in its own program. Any other file is
         /// shown in the file manager.

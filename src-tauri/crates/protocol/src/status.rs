@@ -1,6 +1,6 @@
 //! Settings, and the state of everything that the engine looks after.
 
-use crate::{Fault, Language, Text};
+use crate::{Fault, Language, McpServer, Skill, Text};
 
 wire! {
     pub struct Status {
@@ -105,27 +105,6 @@ wire! {
         Own,
         Ollama,
         OpenAi,
-    }
-
-    pub struct McpServer {
-        pub name: String,
-        pub service: Service,
-        pub tools: u32,
-    }
-
-    pub struct Skill {
-        pub name: String,
-        pub kind: SkillKind,
-        pub description: String,
-        pub file: String,
-        /// Why it cannot be used. The message names the file, the line and the cause.
-        pub error: Option<Fault>,
-    }
-
-    #[derive(Copy, Eq)]
-    pub enum SkillKind {
-        Instructions,
-        Script,
     }
 
     pub struct Models {

@@ -20,9 +20,10 @@ const KEPT_BYTES: u64 = 2 << 30;
 
 /// The copy of a file's tables, made now if there is none.
 pub fn copy_of(name: &str, bytes: &[u8], folder: &Path) -> Result<PathBuf> {
-    // Another build may read the same file differently.
+    // Another build may read the same file differently, and so does a PC in another time zone.
     let build = std::env::current_exe().and_then(|program| program.metadata()?.modified()).ok();
-    let reader = format!("{build:?}{:?}", Path::new(name).extension());
+    let reader =
+        format!("{build:?}{:?}{:?}", Path::new(name).extension(), jiff::tz::TimeZone::system().iana_name());
     let copy =
         folder.join(format!("{}-{}.table", crate::version(bytes), &crate::version(reader.as_bytes())[..8]));
     if !copy.exists() {

@@ -1,5 +1,5 @@
 //! Replaces SQLite's `sum`, `total`, `avg` and `round` with ones that work in decimals, so that
-//! money adds up to the cent and 2.675 rounds as it does on paper.
+//! money adds up to the cent and 2.675 rounds as it does on paper. Adds `local_time`.
 
 use rusqlite::functions::{Aggregate, Context, FunctionFlags, WindowAggregate};
 use rusqlite::types::{Value, ValueRef};
@@ -7,7 +7,7 @@ use rusqlite::{Connection, Error, Result};
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use crate::sheet::tidy;
-use crate::table::number;
+use crate::table::{moment, number};
 
 pub fn install(connection: &Connection) -> Result<()> {
     let flags =
@@ -23,6 +23,14 @@ pub fn install(connection: &Connection) -> Result<()> {
             Ok(decimal(context.get_raw(0))?.map(rounded).map(float))
         })?;
     }
+    connection.create_scalar_function("local_time", 1, flags, |context| match context.get_raw(0) {
+        ValueRef::Null => Ok(None),
+        ValueRef::Integer(number) => moment(&number.to_string()).map_err(refusal),
+        ValueRef::Real(number) => moment(&number.to_string()).map_err(refusal),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
+            moment(&String::from_utf8_lossy(bytes)).map_err(refusal)
+        }
+    })?;
     // Not deterministic, so that it is not run ahead of the condition around it.
     connection.create_scalar_function("refuse", 1, FunctionFlags::SQLITE_UTF8, |context| {
         Err::<Value, _>(refusal(context.get(0)?))

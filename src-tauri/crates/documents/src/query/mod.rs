@@ -3,6 +3,7 @@
 
 mod cache;
 mod choose;
+mod compare;
 mod database;
 mod exact;
 mod filter;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use self::compare::Comparison;
 use self::database::Database;
 pub use self::database::shown;
 pub use self::plan::{Operation, Plan};
@@ -45,6 +47,8 @@ pub enum Ask {
     Describe,
     Plan(Plan),
     Sql(String),
+    /// The first file with the last.
+    Compare(Comparison),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -111,6 +115,7 @@ pub fn run(query: &Query) -> Result<Answer> {
             ..Answer::default()
         },
         Ask::Plan(plan) => plan::run(&database, plan, query)?,
+        Ask::Compare(comparison) => compare::run(&database, comparison, query)?,
         Ask::Sql(text) => sql::run(&mut database, text, query)?,
     };
     Ok(Answer { version: database.version, ..answer })
@@ -137,11 +142,11 @@ pub(crate) fn database_parts(path: &Path) -> Result<Vec<Part>> {
 }
 
 /// A name in SQL.
-fn quoted(name: &str) -> String {
+pub fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
 
 /// Text in SQL.
-fn literal(text: &str) -> String {
+pub fn literal(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''").replace('\0', ""))
 }

@@ -1,5 +1,5 @@
 //! Read-only SQL. The first table is `data`; each also goes by its sheet's name, and each file's
-//! first by the file's.
+//! first by the file's. Where names clash, there are `table_1`, `table_2` and so on.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, Mutex};
@@ -87,6 +87,7 @@ fn names(database: &Database) -> Vec<(&Stored, String)> {
         .chain(by_sheet)
         .chain(by_file)
         .chain(by_both)
+        .chain(database.tables.iter().zip(1..).map(|(table, number)| (table, format!("table_{number}"))))
         .filter(|(_, name)| taken.insert(name.to_lowercase()))
         .collect()
 }

@@ -1,6 +1,8 @@
 //! Dates as people type them, turned into ISO text, which sorts and compares rightly.
 
+use jiff::Timestamp;
 use jiff::civil::{Date, Time, date};
+use jiff::tz::TimeZone;
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -34,6 +36,9 @@ pub enum Reading {
 pub fn parse(text: &str) -> Option<Reading> {
     if text.len() > 48 || !text.contains(|sign: char| sign.is_ascii_digit()) {
         return None;
+    }
+    if let Ok(instant) = text.parse() {
+        return Some(Reading::Sure(local(instant), None));
     }
     let (day_part, time) = split_time(text)?;
     let iso = |year: i16, month: i16, day: i16| {
@@ -86,6 +91,29 @@ pub fn parse(text: &str) -> Option<Reading> {
         }
         _ => None,
     }
+}
+
+/// A date or a time however it is kept, seconds or milliseconds since 1970 included, as ISO text in this
+/// PC's time. The error is for one that could be two dates.
+pub fn moment(text: &str) -> Result<Option<String>, String> {
+    let text = text.trim();
+    match text.parse::<f64>() {
+        Ok(seconds @ 3e8..5e9) => Ok(Timestamp::from_second(seconds as i64).ok().map(local)),
+        Ok(milliseconds @ 3e11..5e12) => Ok(Timestamp::from_millisecond(milliseconds as i64).ok().map(local)),
+        Ok(number) => Ok(from_number(number)),
+        Err(_) => match parse(text) {
+            Some(Reading::Either { .. }) => {
+                Err(format!("{text} could be day/month or month/day. Save the dates as YYYY-MM-DD."))
+            }
+            Some(Reading::Sure(iso, _)) => Ok(Some(iso)),
+            None => Ok(None),
+        },
+    }
+}
+
+fn local(instant: Timestamp) -> String {
+    let text = instant.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string();
+    text.strip_suffix(" 00:00:00").unwrap_or(&text).into()
 }
 
 /// A number in a column of dates: 20260305, or a spreadsheet's count of days.
@@ -155,7 +183,6 @@ fn is_weekday(word: &str) -> bool {
         || (word.len() >= 3 && names.iter().any(|name| name.starts_with(&word)))
 }
 
-/// The clock time is kept as written, without its zone.
 fn split_time(text: &str) -> Option<(&str, Option<Time>)> {
     let Some(colon) = text.find(':') else { return Some((text, None)) };
     let day_part = text[..colon].trim_end_matches(|sign: char| sign.is_ascii_digit());

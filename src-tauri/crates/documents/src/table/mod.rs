@@ -12,6 +12,7 @@ mod totals;
 use serde::{Deserialize, Serialize};
 
 pub use self::column::{Column, Holds};
+pub use self::date::moment;
 use crate::sheet::{Cell, Merge, Row, Sheet};
 
 /// What is known of a table, apart from its rows.

@@ -1,5 +1,8 @@
 //! Reads a table in whichever notation a model chose.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::Value;
 
 /// The rows of CSV, TSV, a Markdown table or a JSON array, in a code fence or not. The keys of JSON
@@ -69,12 +72,13 @@ fn markdown(text: &str) -> Option<Vec<Vec<String>>> {
 }
 
 fn markdown_cells(line: &str) -> Vec<String> {
+    static ESCAPED: LazyLock<Regex> = LazyLock::new(|| crate::pattern(r"\\([\\*_`\[<~$])"));
     let line = line.replace('\0', "").replace("\\|", "\0");
     let line = line.strip_prefix('|').unwrap_or(&line);
     let cells = line.strip_suffix('|').unwrap_or(line).split('|').map(str::trim);
     cells
         .map(|cell| cell.strip_prefix("**").and_then(|rest| rest.strip_suffix("**")).unwrap_or(cell))
-        .map(|cell| cell.replace('\0', "|").replace("<br>", "\n"))
+        .map(|cell| ESCAPED.replace_all(&cell.replace("<br>", "\n"), "$1").replace('\0', "|"))
         .collect()
 }
 

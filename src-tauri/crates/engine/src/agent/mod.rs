@@ -9,6 +9,8 @@ mod guided;
 mod help;
 mod honesty;
 mod reply;
+mod routine;
+mod skilled;
 mod turn;
 mod warm;
 

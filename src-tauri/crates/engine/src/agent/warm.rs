@@ -14,9 +14,15 @@ use crate::tools::fingerprint;
 pub struct Warmth {
     start: Mutex<String>,
     warming: tokio::sync::Mutex<()>,
+    unwanted: tokio::sync::Notify,
 }
 
 impl Warmth {
+    /// Ends a warming that is under way, for a request that would only wait behind it.
+    pub(super) fn stop(&self) {
+        self.unwanted.notify_waiters();
+    }
+
     /// Tells whether this prompt begins differently.
     pub(super) fn note(&self, model: &ChatModel, prompt: &Prompt) -> bool {
         let tools =
@@ -35,13 +41,21 @@ pub async fn warm(core: &Core) -> Result<()> {
     let toolbox = core.toolbox().await.0;
     let mut context = match help::is_guided(core, &model, &toolbox).await? {
         true => Context::aside(model.clone(), guided::opening(core, &toolbox, &model).await?.0, 1),
-        false => Context::new(model, toolbox.specs(), &core.store.notes().await?, None),
+        false => {
+            let mut specs = toolbox.specs();
+            crate::skills::offer(&mut specs, &core.skills.current().await.for_model(&[]));
+            Context::new(model, specs, &core.store.notes().await?, None)
+        }
     };
     let prompt = context.prompt()?;
     let must_load = server.must_load(&context.model).await;
     if core.servers.seat().is_some() && (core.warmth.note(&context.model, &prompt) || must_load) {
-        let mut reply = server.chat(&server.body(&context.model, &prompt, 1, false)).await?;
-        while !matches!(reply.next().await?, Piece::End { .. }) {}
+        let read = async {
+            let mut reply = server.chat(&server.body(&context.model, &prompt, 1, false)).await?;
+            while !matches!(reply.next().await?, Piece::End { .. }) {}
+            Result::Ok(())
+        };
+        tokio::select! { outcome = read => outcome?, () = core.warmth.unwanted.notified() => {} }
     }
     Ok(())
 }

@@ -38,14 +38,16 @@ pub fn query(config: &Config, files: Vec<PathBuf>, sql: String) -> Result<(Strin
         return Err(Fault::unfit(&shown[0]).because(format!("The result has more than {MOST_ROWS} rows.")));
     }
     Ok((
-        String::from_utf8_lossy(&csv(&answer)).trim_start_matches('\u{feff}').replace("\r\n", "\n"),
+        String::from_utf8_lossy(&csv(&answer.columns, &answer.rows))
+            .trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n"),
         working::lines(&answer, &shown),
     ))
 }
 
-pub(crate) fn csv(answer: &query::Answer) -> Vec<u8> {
-    let rows = answer.rows.iter().map(|row| row.iter().map(query::shown).collect());
-    deskhand_documents::write::csv(&std::iter::once(answer.columns.clone()).chain(rows).collect::<Vec<_>>())
+pub(crate) fn csv(columns: &[String], rows: &[Vec<serde_json::Value>]) -> Vec<u8> {
+    let rows = rows.iter().map(|row| row.iter().map(query::shown).collect());
+    deskhand_documents::write::csv(&std::iter::once(columns.to_vec()).chain(rows).collect::<Vec<_>>())
 }
 
 fn checked(file: &Path) -> Result<String> {

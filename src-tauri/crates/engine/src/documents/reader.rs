@@ -22,9 +22,6 @@ use crate::process::{self, Child, Tail};
 use crate::reach::Place;
 use crate::{Config, Result, disk};
 
-const TABLES: [&str; 11] =
-    ["xlsx", "xlsm", "xlsb", "xls", "et", "ods", "csv", "tsv", "db", "sqlite", "sqlite3"];
-
 /// Starts its child at the first job, and keeps it for the next. Dropping either ends the child.
 pub struct Reader<'a> {
     config: &'a Config,
@@ -43,7 +40,7 @@ impl<'a> Reader<'a> {
 
     /// Gives nothing for a file that is not a spreadsheet or a database.
     pub async fn tables(&mut self, file: &Place) -> Result<Option<Vec<Shape>>> {
-        if !TABLES.contains(&&*file.extension()) {
+        if !file.is_table() {
             return Ok(None);
         }
         let (files, cache) = (vec![file.real.clone()], self.config.tables_folder());

@@ -7,42 +7,41 @@ use std::time::Duration;
 use deskhand_protocol::{Fault, Provider, Text, text};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use rmcp::model::{CallToolRequestParams, CallToolResult};
-use rmcp::{Peer, RoleClient, ServiceError};
+use rmcp::model::CallToolResult;
 use serde_json::{Value, json};
-use tokio::time::timeout;
-use tokio_util::sync::CancellationToken;
 
-use super::config::Entry;
+use super::call::Calling;
+use super::connection::Connection;
+use super::material::text_of;
 use crate::Result;
-use crate::process::Tail;
 use crate::tools::{Action, Output, Schema, Scope, Step, Tool, excerpt, fingerprint};
 
-pub struct Connection {
-    pub server: String,
-    pub entry: Arc<Entry>,
-    pub peer: Peer<RoleClient>,
-    pub stderr: Tail,
-    /// Cancelled once the server is gone and its last words have been read.
-    pub ended: CancellationToken,
-}
+const PICTURES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 struct McpAction {
     connection: Arc<Connection>,
     name: String,
     title: String,
     fingerprint: String,
+    output: Option<Schema>,
+}
+
+/// Two servers may have tools of one name.
+pub fn full_name(server: &str, tool: &str) -> String {
+    let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
+    format!("{server}__{tool}").chars().map(safe).collect()
 }
 
 pub fn wrap(listed: rmcp::model::Tool, connection: Arc<Connection>) -> Tool {
     let (server, entry) = (connection.server.clone(), &connection.entry);
     let schema = Value::Object((*listed.input_schema).clone());
     let title = excerpt(listed.title.as_deref().unwrap_or(&listed.name));
-    let identity = json!([entry.command, entry.args, entry.env, entry.cwd, listed.description, schema]);
+    let identity =
+        json!([entry.command, entry.args, entry.env, entry.cwd, entry.url, listed.description, schema]);
     let fingerprint = fingerprint([identity.to_string()]);
-    let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
+    let output = listed.output_schema.map(|schema| Schema::new(Value::Object((*schema).clone())));
     Tool {
-        name: format!("{server}__{}", listed.name).chars().map(safe).collect(),
+        name: full_name(&server, &listed.name),
         title: Text::verbatim(&title),
         description: listed.description.unwrap_or_default().into(),
         input: Schema::new(schema),
@@ -50,7 +49,7 @@ pub fn wrap(listed: rmcp::model::Tool, connection: Arc<Connection>) -> Tool {
         time_limit: entry.timeout.map(|seconds| Duration::from_secs(seconds.get().into())),
         lane: Some(server),
         reads_only: listed.annotations.is_some_and(|hints| hints.read_only_hint == Some(true)),
-        action: Box::new(McpAction { connection, name: listed.name.into(), title, fingerprint }),
+        action: Box::new(McpAction { connection, name: listed.name.into(), title, fingerprint, output }),
     }
 }
 
@@ -68,56 +67,43 @@ impl Action for McpAction {
         let (name, server) = (excerpt(&self.name), &self.connection.server);
         let question =
             text!("Let the MCP server “{server}” run {name}?", "允许 MCP 服务器“{server}”运行 {name} 吗？");
-        Step::run(Some(question.into()), self.call(arguments, scope).boxed()).ready()
+        let call = async move {
+            let mut calling = Calling::new(&self.connection, scope);
+            let result = calling.call(&self.name, arguments).await?;
+            Ok(Output { notices: std::mem::take(&mut calling.notices), ..self.output(result)? })
+        };
+        Step::run(Some(question.into()), call.boxed()).ready()
     }
 }
 
 impl McpAction {
-    async fn call(&self, arguments: Value, scope: &Scope) -> Result<Output> {
-        let Connection { server, entry, peer, stderr, ended } = &*self.connection;
-        let recorder = Recorder { connection: &self.connection, mark: stderr.mark(), log: scope.log.clone() };
-        let mut request = CallToolRequestParams::new(self.name.clone());
-        request.arguments = arguments.as_object().cloned();
-        match ended
-            .run_until_cancelled(peer.call_tool(request))
-            .await
-            .unwrap_or(Err(ServiceError::TransportClosed))
-        {
-            Ok(result) if result.is_error == Some(true) => {
-                Err(Fault::tool_failed().because(entry.redact(&text_of(&result))))
+    fn output(&self, result: CallToolResult) -> Result<Output> {
+        let hidden = &self.connection.entry.hidden;
+        let (mut parts, mut pictures) = (Vec::new(), Vec::new());
+        for block in result.content.iter().map(|block| json!(block)) {
+            let kind =
+                [&block["mimeType"], &block["resource"]["mimeType"]].into_iter().find_map(Value::as_str);
+            let bytes = [&block["data"], &block["resource"]["blob"]].into_iter().find_map(Value::as_str);
+            match kind.filter(|kind| PICTURES.contains(kind)).zip(bytes) {
+                Some((kind, bytes)) => {
+                    pictures.push(format!("data:{kind};base64,{bytes}"));
+                    parts.push("[A picture, which the user is shown.]".into());
+                }
+                None => parts.push(text_of(&block)),
             }
-            Ok(result) => Ok(Output { text: entry.redact(&text_of(&result)), ..Output::default() }),
-            Err(ServiceError::TransportClosed | ServiceError::TransportSend(_)) => {
-                timeout(Duration::from_secs(3), ended.cancelled()).await.ok();
-                Err(Fault::mcp_stopped(server).because(entry.redact(&stderr.last_words(recorder.mark))))
-            }
-            Err(error) => Err(Fault::tool_failed().because(entry.redact(&error.to_string()))),
         }
-    }
-}
-
-/// Copies what the server printed during a call to the call's log, even when the call is dropped.
-struct Recorder<'a> {
-    connection: &'a Connection,
-    mark: usize,
-    log: Tail,
-}
-
-impl Drop for Recorder<'_> {
-    fn drop(&mut self) {
-        self.log.push(self.connection.entry.redact(&self.connection.stderr.since(self.mark)).as_bytes());
-    }
-}
-
-fn text_of(result: &CallToolResult) -> String {
-    let parts = result.content.iter().map(|block| {
-        let block = json!(block);
-        let text =
-            [&block["text"], &block["resource"]["text"], &block["uri"]].into_iter().find_map(Value::as_str);
-        text.map_or_else(|| format!("[{} content, which cannot be shown]", block["type"]), str::to_owned)
-    });
-    match (parts.collect::<Vec<_>>().join("\n"), &result.structured_content) {
-        (text, Some(structured)) if text.is_empty() => structured.to_string(),
-        (text, _) => text,
+        let structured = result.structured_content.map(|data| hidden.redact(&data.to_string()));
+        let text = Some(hidden.redact(&parts.join("\n"))).filter(|text| !text.is_empty());
+        let text = text.or(structured.clone()).unwrap_or_default();
+        if result.is_error == Some(true) {
+            return Err(Fault::tool_failed().because(text));
+        }
+        let data: Option<Value> = structured.and_then(|data| serde_json::from_str(&data).ok());
+        // The tool has acted, so a result that breaks its own schema is passed on, with a word of warning.
+        let misfit = self.output.as_ref().zip(data.as_ref().filter(|data| data.is_object()));
+        let warning = misfit.and_then(|(schema, data)| schema.check(data).err());
+        let warning =
+            warning.map(|cause| format!("\n[This does not fit the tool's own output schema. {cause}]"));
+        Ok(Output { text: text + &warning.unwrap_or_default(), data, pictures, ..Output::default() })
     }
 }

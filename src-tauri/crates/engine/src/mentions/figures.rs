@@ -18,6 +18,15 @@ pub fn of(text: &str) -> Vec<String> {
     FIGURE.find_iter(text).map(|found| found.as_str().replace(',', "")).collect()
 }
 
+/// Puts what `other` gives, if anything, in the place of each.
+pub fn replace(text: &str, other: impl Fn(&str) -> Option<String>) -> String {
+    FIGURE
+        .replace_all(text, |found: &regex::Captures| {
+            other(&found[0].replace(',', "")).unwrap_or(found[0].into())
+        })
+        .into()
+}
+
 pub fn fraction(percent: f64) -> String {
     ((percent * 1e6).round() / 1e8).to_string()
 }

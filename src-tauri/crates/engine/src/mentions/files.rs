@@ -8,12 +8,17 @@ use deskhand_documents::kind::is_document_name;
 use regex::Regex;
 
 use super::{pattern, words};
-use crate::reach::Place;
+use crate::reach::{Place, is_table_name};
 
 static EXTENSION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.[a-z][a-z0-9]{1,7}"));
 static CHINESE_LEAD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"[存写放名加出][到为成入进在至]|叫做?|名字是|^(?:帮我|请)?(?:把|总结|打开|看看|查|读)(?:一下)?")
 });
+static WRITES: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?-u:\b)(?:save|write|put|create|make|export|store|call it|stick)(?-u:\b)|[存写建放]|生成|导出")
+});
+static READS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u:\b)(?:of|from|about|read|open|using|for|with|on) $|[从读据用] ?$"));
 const LEADS: [&str; 8] = ["into", "onto", "called", "named", "new", "under", "save", "name"];
 const LONGEST_NAME_WORDS: usize = 4;
 
@@ -24,6 +29,8 @@ pub struct Mentioned {
     pub missing: Vec<String>,
     /// The request without the names, whose words would pass for values and dates.
     pub rest: String,
+    /// The request with `table` or `document` in the place of each name.
+    pub outline: String,
 }
 
 pub fn of(request: &str, files: &[Place]) -> Mentioned {
@@ -48,12 +55,20 @@ pub fn of(request: &str, files: &[Place]) -> Mentioned {
                 guess.len()
             }
         };
-        mentioned.rest += &text[..text.floor_char_boundary(text.len().saturating_sub(length))];
-        mentioned.rest.push(' ');
+        let before = &text[..text.floor_char_boundary(text.len().saturating_sub(length))];
+        mentioned.rest.extend([before, " "]);
+        mentioned.outline.extend([before, if is_table_name(text) { " table " } else { " document " }]);
         done = extension.end();
     }
     mentioned.rest += &request[done..];
+    mentioned.outline += &request[done..];
     mentioned
+}
+
+/// Whether the words before a name plainly ask for such a file to be written.
+pub fn is_to_write(request: &str, name: &str) -> bool {
+    let before = request.split(name).next().unwrap_or_default();
+    WRITES.is_match(before) && !READS.is_match(before)
 }
 
 /// The length of the file's path, or else of its name, if `written` ends with that.

@@ -106,6 +106,16 @@ pub fn without(text: &str) -> String {
     PERIOD.replace_all(text, "").into()
 }
 
+/// Puts `other` in the place of an ISO day or month, but not of the start of a longer date.
+pub fn replace(text: &str, date: &str, other: &str) -> String {
+    static ISO: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9]{4}(?:-[0-9]{2}){1,2}"));
+    ISO.replace_all(
+        text,
+        |found: &Captures| if found[0] == *date { other.to_owned() } else { found[0].into() },
+    )
+    .into()
+}
+
 /// As [`without`], and without the words that lead up to a period or join two.
 pub fn without_phrases(text: &str) -> String {
     static PHRASE: LazyLock<Regex> = LazyLock::new(|| {

@@ -1,23 +1,18 @@
 //! HTTP to a model server, and what its failures mean.
-//!
-//! Requests go straight to the configured address: through no proxy, and following no redirect.
 
-use std::error::Error;
-use std::net::{Ipv4Addr, Ipv6Addr};
+use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use deskhand_protocol::Fault;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
-use reqwest::{Client, Method, RequestBuilder, Response, Url, redirect};
+use reqwest::{Client, Method, RequestBuilder, Response, Url};
 use serde_json::Value;
 use tokio_util::codec::{FramedRead, LinesCodec};
 use tokio_util::io::StreamReader;
 
-use crate::Result;
+use crate::{Result, net};
 
-/// Short enough that an address which drops packets fails within the time for retries.
-const CONNECT_TIME: Duration = Duration::from_secs(4);
 /// For questions that involve no model.
 const ANSWER_TIME: Duration = Duration::from_secs(30);
 const LINE_BYTES: usize = 16 << 20;
@@ -56,22 +51,7 @@ pub fn normalise(written: &str) -> Result<String> {
 
 impl Http {
     pub fn new(address: String, key: Option<String>) -> Result<Self> {
-        #[allow(deprecated, reason = "its successor needs more than a C compiler to build for Windows")]
-        rustls::crypto::ring::default_provider().install_default().ok();
-        // Some locked-down PCs cannot resolve `localhost`.
-        let loopback = [(Ipv4Addr::LOCALHOST, 0).into(), (Ipv6Addr::LOCALHOST, 0).into()];
-        let mut client = Client::builder()
-            .no_proxy()
-            .redirect(redirect::Policy::none())
-            .resolve_to_addrs("localhost", &loopback)
-            .connect_timeout(CONNECT_TIME);
-        if address.starts_with("http:") {
-            // Reading the system's certificates takes time, and plain HTTP needs none.
-            client = client.tls_certs_only([]);
-        }
-        let client =
-            client.build().map_err(|error| Fault::server_untrusted(&address).because(causes(&error)))?;
-        Ok(Self { address, client, key })
+        Ok(Self { client: net::client(&address)?, address, key })
     }
 
     pub fn is_loopback(&self) -> bool {
@@ -139,7 +119,7 @@ impl Http {
     }
 
     fn unreachable(&self, error: reqwest::Error) -> Fault {
-        let causes = causes(&error.without_url());
+        let causes = net::causes(&error.without_url());
         if causes.contains("certificate") {
             Fault::server_untrusted(&self.address).because(causes)
         } else if causes.contains("header value") {
@@ -148,13 +128,6 @@ impl Http {
             Fault::server_unreachable(&self.address).because(causes)
         }
     }
-}
-
-fn causes(error: &(dyn Error + 'static)) -> String {
-    std::iter::successors(Some(error), |&error| error.source())
-        .map(ToString::to_string)
-        .collect::<Vec<_>>()
-        .join(": ")
 }
 
 fn error_words(body: &Value) -> String {

@@ -38,7 +38,11 @@ pub fn find(program: impl AsRef<OsStr>, search_path: &[PathBuf], folder: &Path) 
 
 /// A command that runs in `folder`, and can in turn find what stands beside it: `npx` needs `node`.
 pub fn command(program: &str, search_path: &[PathBuf], folder: &Path) -> Result<Command> {
-    let found = find(program, search_path, folder).ok_or_else(|| Fault::program_missing(program))?;
+    let found = find(program, search_path, folder).ok_or_else(|| match program {
+        "node" | "npx" | "npm" => Fault::program_missing(format!("{program} (Node.js)")),
+        "uvx" => Fault::program_missing("uvx (uv)"),
+        _ => Fault::program_missing(program),
+    })?;
     let mut command = Command::new(&found);
     if let Ok(path) = env::join_paths(search_path.iter().map(PathBuf::as_path).chain(found.parent())) {
         command.env("PATH", path);

@@ -85,6 +85,11 @@ impl<T: Clone + Send + Sync + 'static> Supervisor<T> {
         self.shared.state.borrow().offer.clone()
     }
 
+    /// How long it has been in a state other than ready.
+    pub fn down_for(&self) -> Duration {
+        self.shared.state.borrow().since.elapsed()
+    }
+
     pub fn log(&self) -> String {
         self.shared.tail.since(0)
     }
@@ -145,7 +150,15 @@ where
         let hopeless = failures >= ATTEMPTS
             || matches!(
                 fault.code,
-                Code::ProgramMissing | Code::OllamaMissing | Code::BadMcpEntry | Code::McpSlow
+                Code::ProgramMissing
+                    | Code::OllamaMissing
+                    | Code::BadMcpEntry
+                    | Code::McpSlow
+                    | Code::McpValueMissing
+                    | Code::McpPathRelative
+                    | Code::McpUnreachable
+                    | Code::McpRefused
+                    | Code::ServerUntrusted
             );
         {
             let _no_restart_meanwhile = shared.current.lock();

@@ -4,13 +4,14 @@
 
 pub mod key;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use deskhand_protocol::{Fault, Language, Overridden, SettingChange, Theme};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use toml_edit::DocumentMut;
 
 use crate::reach::Reach;
@@ -33,6 +34,8 @@ pub struct Values {
     pub gateway: bool,
     pub gateway_port: Option<u16>,
     pub disabled_tools: BTreeSet<String>,
+    pub disabled_skills: BTreeSet<String>,
+    pub skill_settings: BTreeMap<String, Map<String, Value>>,
     pub help: Help,
 }
 
@@ -155,6 +158,30 @@ impl Settings {
                 _ => disabled.extend((!enabled).then(|| name.to_owned())),
             }
             put(file, "disabled_tools", Some(disabled).filter(|tools| !tools.is_empty()));
+        })
+    }
+
+    pub fn switch_skill(&self, id: &str, enabled: bool) -> Result<()> {
+        self.edit(|file, old| {
+            let mut disabled = old.disabled_skills;
+            if enabled {
+                disabled.remove(id)
+            } else {
+                disabled.insert(id.into())
+            };
+            put(file, "disabled_skills", Some(disabled).filter(|skills| !skills.is_empty()));
+        })
+    }
+
+    pub fn set_skill_settings(&self, id: &str, values: Map<String, Value>) -> Result<()> {
+        self.edit(|file, old| {
+            let mut all = old.skill_settings;
+            if values.is_empty() {
+                all.remove(id)
+            } else {
+                all.insert(id.into(), values)
+            };
+            put(file, "skill_settings", Some(all).filter(|all| !all.is_empty()));
         })
     }
 

@@ -1,39 +1,58 @@
-//! Instruction skills: `SKILL.md`, as in the Agent Skills specification.
-//!
-//! The model sees only names and descriptions, until it asks for one through the `use_skill` tool.
+//! `SKILL.md`, as in the Agent Skills specification: what a skill is called, what starts it, and its steps.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use deskhand_protocol::{Fault, Provider, Source, Text, text};
-use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
+use deskhand_documents::file_name;
+use deskhand_protocol::Text;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{folder_name, mistake_at, parse_yaml, read};
+use super::folder::Folder;
+use super::manifest::Manifest;
+use super::routine::{self, Routine};
+use super::source::{mistake, mistake_at, parse_yaml, read};
 use crate::Result;
-use crate::tools::{Action, Output, Schema, Scope, Step, Tool, excerpt};
 
-pub const TOOL: &str = "use_skill";
+pub const FILE: &str = "SKILL.md";
 
+/// A skill that can be started.
 pub struct Guide {
     pub name: String,
-    pub description: String,
-    body: String,
+    pub title: Text,
+    pub description: Text,
+    pub triggers: Vec<String>,
+    /// Not set: it may use any.
+    pub tools: Option<Vec<String>>,
+    /// The model may choose it unasked.
+    pub is_for_model: bool,
+    pub body: String,
+    pub routine: Option<Routine>,
+    /// The file that names it.
+    pub file: PathBuf,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 struct FrontMatter {
     name: Option<String>,
     description: Option<String>,
+    triggers: Option<List>,
+    tools: Option<List>,
+    disable_model_invocation: bool,
+    metadata: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum List {
+    Items(Vec<String>),
+    Line(String),
 }
 
 pub fn load(file: &Path) -> Result<Guide> {
-    let text = read(file)?;
-    let unmarked = || {
-        Fault::bad_skill(file.display(), 1)
-            .because("It must start with a name and a description between two lines of ---")
-    };
+    let (text, folder) = (read(file)?, file.parent().unwrap_or(file));
+    let unmarked =
+        || mistake(file, 1).because("It must start with a name and a description between two lines of ---");
     let (yaml, body) = split(&text).ok_or_else(unmarked)?;
     let front: FrontMatter = parse_yaml(yaml, file)
         .or_else(|fault| parse_yaml(&quote_description(yaml), file).map_err(|_| fault))?;
@@ -41,7 +60,64 @@ pub fn load(file: &Path) -> Result<Guide> {
     if description.is_empty() {
         return Err(mistake_at(file, "description", "it is missing"));
     }
-    Ok(Guide { name: front.name.unwrap_or_else(|| folder_name(file)), description, body: body.trim().into() })
+    // Other clients load a skill whose name breaks the rules, but a slash command can hold no space.
+    let written = front.name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| file_name(folder));
+    let name = written.split_whitespace().collect::<Vec<_>>().join("-");
+    let in_both = |key: &str, usual: &str| {
+        let en = front.metadata[key].as_str().unwrap_or(usual);
+        Text { en: en.into(), zh: front.metadata[format!("{key}-zh")].as_str().unwrap_or(en).into() }
+    };
+    let routine = routine::load(folder)?;
+    let mut tools = front.tools.map(|list| list.items(&[',', ' ']));
+    for tool in routine.iter().flat_map(Routine::tools) {
+        let tools = tools.get_or_insert_default();
+        tools.extend((!tools.contains(tool)).then(|| tool.clone()));
+    }
+    Ok(Guide {
+        title: in_both("title", &written),
+        description: in_both("description", &description),
+        triggers: front.triggers.map(|list| list.items(&[',', '，', '、'])).unwrap_or_default(),
+        is_for_model: !front.disable_model_invocation,
+        body: body.trim().into(),
+        file: file.into(),
+        name,
+        tools,
+        routine,
+    })
+}
+
+impl Guide {
+    /// For a folder that has only scripts, which the model knows as tools already.
+    pub(super) fn of_scripts(folder: &Folder, scripts: &[Manifest]) -> Option<Self> {
+        let first = scripts.first()?;
+        let name = if scripts.len() == 1 || folder.id.is_empty() { &first.name } else { &folder.id };
+        let tools: Vec<String> = scripts.iter().map(|script| script.name.clone()).collect();
+        Some(Self {
+            name: name.clone(),
+            title: Text::verbatim(name),
+            description: Text::verbatim(&first.description),
+            triggers: Vec::new(),
+            is_for_model: false,
+            body: format!("Call {}, and answer from its result.", tools.join(" or ")),
+            tools: Some(tools),
+            routine: None,
+            file: first.file.clone(),
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.file.parent().unwrap_or(&self.file)
+    }
+}
+
+impl List {
+    fn items(self, parting: &[char]) -> Vec<String> {
+        let items = match self {
+            Self::Items(items) => items,
+            Self::Line(line) => line.split(parting).map(Into::into).collect(),
+        };
+        items.iter().map(|item| item.trim().to_owned()).filter(|item| !item.is_empty()).collect()
+    }
 }
 
 /// The front matter, with its opening line so that line numbers hold, and the body.
@@ -61,47 +137,6 @@ fn quote_description(yaml: &str) -> String {
         _ => format!("{line}\n"),
     };
     yaml.lines().map(quote).collect()
-}
-
-pub fn tool(guides: Vec<Guide>) -> Tool {
-    let list =
-        guides.iter().map(|guide| format!("{}: {}", guide.name, guide.description)).collect::<Vec<_>>();
-    let names: Vec<&str> = guides.iter().map(|guide| guide.name.as_str()).collect();
-    Tool {
-        name: TOOL.into(),
-        title: text!("Follow a skill", "使用技能"),
-        description: format!("Get the steps to follow for one of these tasks. {}", list.join(" | ")),
-        input: Schema::new(json!({
-            "type": "object",
-            "properties": {"name": {"type": "string", "enum": names}},
-            "required": ["name"],
-        })),
-        provider: Provider::BuiltIn,
-        time_limit: None,
-        lane: None,
-        reads_only: true,
-        action: Box::new(Guides(guides)),
-    }
-}
-
-struct Guides(Vec<Guide>);
-
-impl Action for Guides {
-    fn label(&self, arguments: &Value) -> Text {
-        let name = excerpt(arguments["name"].as_str().unwrap_or_default());
-        text!("Following the skill {name}", "按照技能 {name} 处理")
-    }
-
-    fn prepare<'a>(&'a self, arguments: Value, _: &'a Scope) -> BoxFuture<'a, Result<Step<'a>>> {
-        let output = self.0.iter().find(|guide| arguments["name"] == guide.name).map(
-            |Guide { name, body, .. }| Output {
-                text: body.clone(),
-                sources: vec![Source::working(text!("Skill: {name}", "技能：{name}"))],
-                ..Output::default()
-            },
-        );
-        Step::run(None, std::future::ready(output.ok_or_else(Fault::bad_arguments)).boxed()).ready()
-    }
 }
 
 #[cfg(test)]

@@ -1,23 +1,31 @@
 //! A script skill's YAML file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use deskhand_protocol::{SkillScript, Text};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{mistake_at, parse_yaml, read};
-use crate::Result;
-use crate::tools::Schema;
+use super::source::{mistake_at, parse_yaml, read};
+use crate::tools::{Fallback, Schema};
+use crate::{Result, disk};
+
+const MOST_RETRIES: u32 = 5;
 
 pub struct Manifest {
+    pub file: PathBuf,
     pub name: String,
     pub description: String,
     pub input: Schema,
     pub output: Schema,
+    /// What the user enters once, on the skill's card.
+    pub settings: Schema,
     pub timeout: Option<Duration>,
     /// A program and its arguments, in place of the Python function.
     pub command: Option<Vec<String>>,
+    pub read_only: bool,
+    pub fallbacks: Vec<Fallback>,
 }
 
 #[derive(Deserialize)]
@@ -26,8 +34,32 @@ struct Written {
     description: String,
     input_schema: Option<Map<String, Value>>,
     output_schema: Option<Map<String, Value>>,
+    settings: Option<Map<String, Value>>,
     timeout: Option<f64>,
     command: Option<Command>,
+    #[serde(default)]
+    read_only: bool,
+    #[serde(default)]
+    safe_to_retry: bool,
+    #[serde(default)]
+    fallback: Vec<Link>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Link {
+    Retry(u32),
+    /// Hours.
+    LastGood(f64),
+    Tool(String),
+    Message(Words),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Words {
+    One(String),
+    Both(Text),
 }
 
 #[derive(Deserialize)]
@@ -43,16 +75,14 @@ pub fn is_manifest(file: &Path) -> bool {
         text.lines().any(|line| line.starts_with("input_schema") || line.starts_with("command:"))
     };
     file.extension().is_some_and(|kind| kind == "yaml" || kind == "yml")
+        && !file.ends_with(super::routine::FILE)
         && (file.with_extension("py").exists() || read(file).is_ok_and(has_our_keys))
 }
 
 pub fn load(file: &Path) -> Result<Manifest> {
     let written: Written = parse_yaml(&read(file)?, file)?;
-    if written.name.is_empty()
-        || !written.name.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter))
-    {
-        return Err(mistake_at(file, "name", "use only letters, digits, _ and -"));
-    }
+    disk::check_name(&written.name)
+        .map_err(|_| mistake_at(file, "name", "use up to 64 letters, digits, _ and -"))?;
     let schema = |key: &str, written: Option<Map<String, Value>>| match Schema::new(standard(
         written.unwrap_or_default(),
     )) {
@@ -76,7 +106,27 @@ pub fn load(file: &Path) -> Result<Manifest> {
             Ok(words)
         }
     });
+    let may_repeat = written.read_only || written.safe_to_retry;
+    let fallback = |link| match link {
+        Link::Retry(_) | Link::Tool(_) if !may_repeat => {
+            Fallback::Skipped("Not tried again: the skill says neither read_only nor safe_to_retry.")
+        }
+        Link::LastGood(_) if !written.read_only => {
+            Fallback::Skipped("No old result is used: the skill does not say read_only.")
+        }
+        Link::Retry(times) => Fallback::Retry(times.min(MOST_RETRIES)),
+        Link::LastGood(hours) => {
+            Fallback::LastGood(Duration::try_from_secs_f64(hours * 3600.0).unwrap_or_default())
+        }
+        Link::Tool(name) => Fallback::Tool(name),
+        Link::Message(Words::One(words)) => Fallback::Message(Text::verbatim(words)),
+        Link::Message(Words::Both(words)) => Fallback::Message(words),
+    };
     Ok(Manifest {
+        file: file.into(),
+        read_only: written.read_only,
+        fallbacks: written.fallback.into_iter().map(fallback).collect(),
+        settings: schema("settings", written.settings)?,
         name: written.name,
         description: written.description.trim().into(),
         input: schema("input_schema", written.input_schema)?,
@@ -84,6 +134,17 @@ pub fn load(file: &Path) -> Result<Manifest> {
         timeout: timeout.transpose()?,
         command: command.transpose()?,
     })
+}
+
+impl Manifest {
+    pub fn listed(&self) -> SkillScript {
+        let python = || deskhand_documents::file_name(&self.file.with_extension("py"));
+        SkillScript {
+            name: self.name.clone(),
+            runs: self.command.as_ref().map_or_else(python, |words| words.join(" ")),
+            input_schema: self.input.json.clone(),
+        }
+    }
 }
 
 /// Takes JSON Schema, or just its properties, in which case all are required that do not say otherwise.

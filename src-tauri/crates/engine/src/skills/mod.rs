@@ -1,134 +1,163 @@
-//! Skills, read from the sub-folders of `skills/` and kept current as their files change.
+//! Skills: the shipped ones, and the sub-folders of `skills/`, which stand in for those of the same name.
 //!
 //! A broken skill is listed with its file, line and cause, and the others work.
 
+mod editing;
+mod folder;
 mod instructions;
 mod manifest;
+mod options;
 mod python;
+mod reading;
+pub mod routine;
 mod script;
-mod watch;
+mod shipped;
+mod source;
+mod starters;
+pub mod starting;
+mod transfer;
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use deskhand_protocol::{Fault, Skill, SkillKind};
+use deskhand_protocol::{Fault, Skill, SkillOrigin};
 use futures_util::future::join_all;
+pub use instructions::Guide;
 use parking_lot::Mutex;
-use serde::de::DeserializeOwned;
+pub use reading::{TOOL, offer};
 use tokio::sync::OnceCell;
-use walkdir::WalkDir;
-pub use watch::watch;
 
+use self::folder::{Folder, Loaded};
 use crate::events::Events;
-use crate::tools::{Tool, built_in};
+use crate::settings::Settings;
+use crate::tools::{Tool, Toolbox, built_in};
 use crate::{Config, Result};
 
 pub struct Skills {
     config: Arc<Config>,
+    settings: Arc<Settings>,
     events: Events,
-    loaded: Mutex<Loaded>,
+    current: Mutex<Arc<Current>>,
     first_load: OnceCell<()>,
+    /// An earlier reading of the files must not take the place of a later one.
+    reloading: tokio::sync::Mutex<()>,
     checker: python::Checker,
 }
 
+/// The skills as they were at one moment.
 #[derive(Default)]
-struct Loaded {
-    list: Vec<Skill>,
-    tools: Vec<Arc<Tool>>,
+pub struct Current {
+    all: Vec<Loaded>,
+    pub tools: Vec<Arc<Tool>>,
 }
 
 impl Skills {
-    pub fn new(config: Arc<Config>, events: Events) -> Self {
-        let (loaded, first_load, checker) = Default::default();
-        Self { config, events, loaded, first_load, checker }
+    pub fn new(config: Arc<Config>, settings: Arc<Settings>, events: Events) -> Self {
+        let (current, first_load, reloading, checker) = Default::default();
+        Self { config, settings, events, current, first_load, reloading, checker }
     }
 
-    pub async fn tools(&self) -> Vec<Arc<Tool>> {
+    pub async fn current(&self) -> Arc<Current> {
         self.first_load.get_or_init(|| self.reload()).await;
-        self.loaded.lock().tools.clone()
+        self.current.lock().clone()
     }
 
-    pub fn list(&self) -> Vec<Skill> {
-        self.loaded.lock().list.clone()
+    /// `others` are the tools that do not come from skills.
+    pub fn list(&self, mut others: Toolbox) -> Vec<Skill> {
+        let current = self.current.lock().clone();
+        others.tools.extend(current.tools.iter().cloned());
+        current.all.iter().map(|loaded| loaded.listed(&others)).collect()
     }
 
-    async fn reload(&self) {
-        let (mut loaded, mut guides) = (Loaded::default(), Vec::new());
-        let files = files(&self.config.skills_folder());
+    pub async fn switch(&self, id: &str, enabled: bool) -> Result<()> {
+        self.settings.switch_skill(id, enabled)?;
+        self.reload().await;
+        Ok(())
+    }
 
-        let mut names = HashSet::new();
-        for file in files.iter().filter(|file| is_named(file, "SKILL.md")) {
-            let guide = instructions::load(file)
-                .and_then(|guide| claim(&mut names, &guide.name, file).map(|()| guide));
-            let about = guide.as_ref().map(|guide| (&guide.name, &guide.description));
-            loaded.list.push(listing(SkillKind::Instructions, file, about));
-            guides.extend(guide);
-        }
-        loaded.tools.extend((!guides.is_empty()).then(|| Arc::new(instructions::tool(guides))));
+    pub async fn reload(&self) {
+        let _reloading = self.reloading.lock().await;
+        let mut all = join_all(self.folders().into_values().map(|folder| self.load(folder, false))).await;
+        // The user's own skill has the first claim on a name.
+        all.sort_by_key(|loaded| loaded.listing.origin != SkillOrigin::Own);
+        let mut taken = Names::default();
+        all.iter_mut().for_each(|loaded| loaded.claim(&mut taken));
 
-        let mut names =
-            built_in().iter().map(|tool| tool.name.clone()).chain([instructions::TOOL.into()]).collect();
-        let manifests: Vec<&PathBuf> = files.iter().filter(|file| manifest::is_manifest(file)).collect();
+        let mut current = Current { all, tools: Vec::new() };
         let scripts =
-            join_all(manifests.iter().map(|file| script::load(file, &self.config, &self.checker))).await;
-        for (file, tool) in manifests.into_iter().zip(scripts) {
-            let tool = tool.and_then(|tool| claim(&mut names, &tool.name, file).map(|()| tool));
-            loaded.list.push(listing(
-                SkillKind::Script,
-                file,
-                tool.as_ref().map(|tool| (&tool.name, &tool.description)),
-            ));
-            loaded.tools.extend(tool.map(Arc::new));
-        }
-        *self.loaded.lock() = loaded;
+            current.all.iter().filter(|loaded| loaded.listing.enabled).flat_map(|loaded| &loaded.scripts);
+        let guides: Vec<_> = current.guides().cloned().collect();
+        current.tools =
+            reading::tool(guides).into_iter().chain(scripts.map(|(_, tool)| tool.clone())).collect();
+        *self.current.lock() = Arc::new(current);
         self.events.touch_status();
     }
-}
 
-/// The files directly in each skill's folder, in a steady order.
-fn files(folder: &Path) -> Vec<PathBuf> {
-    let walk = WalkDir::new(folder).max_depth(2).follow_links(true).sort_by_file_name().into_iter();
-    let shown = walk.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    shown.flatten().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
-}
+    fn folders(&self) -> BTreeMap<String, Folder> {
+        let shipped = shipped::unpacked(&self.config).map(|path| folder::all_in(&path, SkillOrigin::Shipped));
+        let shipped = shipped
+            .inspect_err(|fault| tracing::warn!(code = ?fault.code, "the shipped skills cannot be unpacked"));
+        let mut folders: BTreeMap<_, _> =
+            shipped.into_iter().flatten().map(|one| (one.id.clone(), one)).collect();
+        for mut own in folder::all_in(&self.config.skills_folder(), SkillOrigin::Own) {
+            if folders.contains_key(&own.id) {
+                own.origin = SkillOrigin::Edited;
+            }
+            folders.insert(own.id.clone(), own);
+        }
+        folders
+    }
 
-fn is_named(file: &Path, name: &str) -> bool {
-    file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
-}
-
-fn claim(names: &mut HashSet<String>, name: &str, file: &Path) -> Result<()> {
-    if names.insert(name.into()) {
-        Ok(())
-    } else {
-        Err(mistake_at(file, "name", format!("“{name}” is already in use")))
+    fn folder(&self, id: &str) -> Result<Folder> {
+        self.folders().remove(id).ok_or_else(|| Fault::not_found(id))
     }
 }
 
-fn listing(kind: SkillKind, file: &Path, about: std::result::Result<(&String, &String), &Fault>) -> Skill {
-    let (name, description) = about
-        .map_or_else(|_| (folder_name(file), String::new()), |(name, about)| (name.clone(), about.clone()));
-    Skill { name, kind, description, file: file.display().to_string(), error: about.err().cloned() }
+impl Current {
+    /// Those that can be started.
+    pub fn guides(&self) -> impl Iterator<Item = &Arc<Guide>> + Clone {
+        self.all.iter().filter(|loaded| loaded.listing.enabled).filter_map(|loaded| loaded.guide.as_ref())
+    }
+
+    /// What a model that plans for itself may choose from. Each line is read in every chat, so a shipped
+    /// skill is there only when it is `likely`.
+    pub fn for_model(&self, likely: &[Arc<Guide>]) -> Vec<Arc<Guide>> {
+        let is_listed = |loaded: &&Loaded| {
+            let Skill { enabled, origin, name, .. } = &loaded.listing;
+            *enabled && (*origin == SkillOrigin::Own || likely.iter().any(|guide| guide.name == *name))
+        };
+        self.all
+            .iter()
+            .filter(is_listed)
+            .filter_map(|loaded| loaded.guide.clone())
+            .filter(|guide| guide.is_for_model)
+            .collect()
+    }
+
+    /// The skill that a slash names, or why it cannot be used. Nothing if there is no such skill.
+    pub fn named(&self, name: &str) -> Option<Result<Arc<Guide>>> {
+        let is_meant = |one: &String| one.to_lowercase() == name.to_lowercase();
+        let Loaded { listing, guide, .. } = self
+            .all
+            .iter()
+            .find(|loaded| [&loaded.listing.name, &loaded.listing.id].into_iter().any(is_meant))?;
+        Some(match (guide, listing.errors.first()) {
+            (Some(guide), _) if listing.enabled => Ok(guide.clone()),
+            (None, Some(fault)) => Err(fault.clone()),
+            _ => Err(Fault::skill_off(&listing.name)),
+        })
+    }
 }
 
-fn folder_name(file: &Path) -> String {
-    file.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned()
+/// The names that are in use.
+struct Names {
+    skills: HashSet<String>,
+    tools: HashSet<String>,
 }
 
-fn read(file: &Path) -> Result<String> {
-    crate::disk::read_text(file)?.ok_or_else(|| Fault::file_missing(file.display()))
-}
-
-/// `yaml` starts at the first line of `file`.
-fn parse_yaml<T: DeserializeOwned>(yaml: &str, file: &Path) -> Result<T> {
-    serde_saphyr::from_str(yaml).map_err(|error| {
-        let line = error.location().map_or(1, |location| location.line().max(1));
-        Fault::bad_skill(file.display(), line).because(error.without_snippet())
-    })
-}
-
-/// A fault on the line where a top-level key stands.
-fn mistake_at(file: &Path, key: &str, cause: impl std::fmt::Display) -> Fault {
-    let line = read(file).ok().and_then(|text| text.lines().position(|line| line.starts_with(key)));
-    Fault::bad_skill(file.display(), line.unwrap_or(0) + 1).because(format!("{key}: {cause}"))
+impl Default for Names {
+    fn default() -> Self {
+        let tools = built_in().iter().map(|tool| tool.name.clone()).chain([TOOL.into()]).collect();
+        Self { skills: HashSet::new(), tools }
+    }
 }

@@ -11,24 +11,46 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
-use super::{manifest, python};
+use super::manifest::Manifest;
+use super::{options, python};
 use crate::process::{self, Tail};
-use crate::tools::{Action, Output, Schema, Scope, Step, Tool, fingerprint};
+use crate::secrets::Hidden;
+use crate::tools::{Action, Fallback, Output, Schema, Scope, Step, Tool, fingerprint};
 use crate::{Config, Result, disk};
 
 struct Script {
     name: String,
+    /// The id of its skill.
+    skill: String,
     manifest: PathBuf,
     command: Option<Vec<String>>,
     output: Schema,
+    settings: Schema,
+    fallbacks: Vec<Fallback>,
 }
 
-pub async fn load(file: &Path, config: &Config, checker: &python::Checker) -> Result<Tool> {
-    let manifest::Manifest { name, description, input, output, timeout, command } = manifest::load(file)?;
-    let script = Script { name: name.clone(), manifest: file.to_owned(), command, output };
-    match &script.command {
-        Some(words) => drop(process::command(&words[0], &config.search_path, script.folder())?),
-        None => checker.check(&file.with_extension("py"), &name, config).await?,
+pub async fn load(
+    manifest: Manifest,
+    skill: &str,
+    config: &Config,
+    checker: Option<&python::Checker>,
+) -> Result<Tool> {
+    let Manifest { file, name, description, input, output, settings, timeout, command, read_only, fallbacks } =
+        manifest;
+    let source = file.with_extension("py");
+    let script = Script {
+        name: name.clone(),
+        skill: skill.into(),
+        manifest: file,
+        command,
+        output,
+        settings,
+        fallbacks,
+    };
+    match (&script.command, checker) {
+        (Some(words), _) => drop(process::command(&words[0], &config.search_path, script.folder())?),
+        (None, Some(checker)) => checker.check(&source, &name, config).await?,
+        (None, None) => drop(python::command("check", &source, &name, config, &config.home)?),
     }
     Ok(Tool {
         title: Text::verbatim(&name),
@@ -38,7 +60,7 @@ pub async fn load(file: &Path, config: &Config, checker: &python::Checker) -> Re
         input,
         time_limit: timeout,
         lane: None,
-        reads_only: false,
+        reads_only: read_only,
         action: Box::new(script),
     })
 }
@@ -59,6 +81,10 @@ impl Action for Script {
             .filter(|file| file.extension().is_some_and(|kind| kind == "py"));
         let files = std::iter::once(self.manifest.clone()).chain(named).chain(python);
         fingerprint(files.filter(|file| file.is_file()).map(|file| fs::read(file).unwrap_or_default()))
+    }
+
+    fn fallbacks(&self) -> &[Fallback] {
+        &self.fallbacks
     }
 
     fn prepare<'a>(&'a self, arguments: Value, scope: &'a Scope) -> BoxFuture<'a, Result<Step<'a>>> {
@@ -87,7 +113,12 @@ impl Script {
             )?,
         };
         command.args(self.command.iter().flatten().skip(1)).env("DESKHAND_WORKSPACE", &workspace);
-        let result = exchange(command, &arguments, &scope.log).await?;
+        let (variables, hidden) = options::variables(&scope.core, &self.skill, &self.settings).await?;
+        command.envs(variables);
+        let printed = Printed { log: Tail::default(), hidden: &hidden, trace: &scope.log };
+        let result =
+            exchange(command, &arguments, &printed.log).await.map_err(|fault| hidden.redact_fault(fault))?;
+        let result: Value = serde_json::from_str(&hidden.redact(&result.to_string())).unwrap_or_default();
 
         match &result["error"] {
             Value::Null | Value::Bool(false) => {}
@@ -101,6 +132,19 @@ impl Script {
                 Err(Fault::tool_failed().because(format!("Its result does not fit output_schema. {cause}")))
             }
         }
+    }
+}
+
+/// What a script prints reaches the trace without its secrets, even when the call is dropped.
+struct Printed<'a> {
+    log: Tail,
+    hidden: &'a Hidden,
+    trace: &'a Tail,
+}
+
+impl Drop for Printed<'_> {
+    fn drop(&mut self) {
+        self.trace.push(self.hidden.redact(&self.log.since(0)).as_bytes());
     }
 }
 

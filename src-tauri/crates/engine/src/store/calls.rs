@@ -54,16 +54,19 @@ impl Store {
 
     pub async fn save_call(&self, call: &ToolCall) -> Result<()> {
         query(
-            "UPDATE tool_calls SET summary = ?, status = ?, question = ?, error = ?, sources = ?, query = ?, saved = ?,
+            "UPDATE tool_calls SET summary = ?, status = ?, question = ?, error = ?, fallback = ?, pictures = ?, sources = ?,
+             query = ?, saved = ?,
              started_at = ?, finished_at = ?, log = ?, result_for_model = ?, result = ? WHERE id = ?",
         )
         .bind(to_json(&call.summary))
         .bind(to_name(call.status))
         .bind(to_json(&call.question))
         .bind(to_json(&call.error))
+        .bind(to_json(&call.fallback))
+        .bind(call.pictures)
         .bind(to_json(&call.sources))
-.bind(to_json(&call.query))
-.bind(to_json(&call.saved))
+        .bind(to_json(&call.query))
+        .bind(to_json(&call.saved))
         .bind(call.started_at)
         .bind(call.finished_at)
         .bind(&call.log)
@@ -80,6 +83,28 @@ impl Store {
         let mut select = select(Detail::Whole);
         select.push(" WHERE id = ").push_bind(id);
         self.fetch_calls(select, Detail::Whole).await?.pop().ok_or_else(|| Fault::not_found(id))
+    }
+
+    /// What the tool itself last gave for these arguments since a time, and when.
+    pub async fn last_good(&self, call: &ToolCall, since: i64) -> Result<Option<(String, i64)>> {
+        let select = sqlx::query_as(
+            "SELECT result, finished_at FROM tool_calls
+             WHERE name = ? AND status = 'done' AND fallback IS NULL AND finished_at >= ? AND arguments = ?
+             ORDER BY id DESC LIMIT 1",
+        );
+        let select = select.bind(&call.name).bind(since).bind(call.arguments.to_string());
+        select.fetch_optional(&self.pool).await.stored()
+    }
+
+    pub async fn add_picture(&self, call_id: i64, address: &str) -> Result<()> {
+        let insert =
+            query("INSERT INTO pictures (call_id, address) VALUES (?, ?)").bind(call_id).bind(address);
+        insert.execute(&self.pool).await.stored().map(drop)
+    }
+
+    pub async fn pictures(&self, call_id: i64) -> Result<Vec<String>> {
+        let select = sqlx::query_scalar("SELECT address FROM pictures WHERE call_id = ? ORDER BY rowid");
+        select.bind(call_id).fetch_all(&self.pool).await.stored()
     }
 
     pub async fn list_calls(&self, filter: CallFilter) -> Result<CallPage> {
@@ -144,7 +169,7 @@ fn select(detail: Detail) -> QueryBuilder<Sqlite> {
     };
     QueryBuilder::new(format!(
         "SELECT id, session_id, turn_id, message_id, name, provider, label, summary, status, question, error,
-         sources, query, saved, created_at, started_at, finished_at, arguments, {output} FROM tool_calls"
+         fallback, pictures, sources, query, saved, created_at, started_at, finished_at, arguments, {output} FROM tool_calls"
     ))
 }
 
@@ -166,6 +191,8 @@ fn call(row: SqliteRow) -> sqlx::Result<ToolCall> {
         log: row.try_get("log")?,
         abridged: false,
         error: from_json(&row, "error")?,
+        fallback: from_json(&row, "fallback")?,
+        pictures: row.try_get("pictures")?,
         sources: from_json(&row, "sources")?,
         query: from_json(&row, "query")?,
         saved: from_json(&row, "saved")?,

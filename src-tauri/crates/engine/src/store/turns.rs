@@ -60,16 +60,28 @@ impl Store {
             "UPDATE model_requests SET status = 'cancelled', finished_at = ? WHERE turn_id = ? AND finished_at IS NULL",
         );
         end.bind(turn.finished_at).bind(turn.id).execute(&self.pool).await.stored()?;
-        query("UPDATE turns SET status = ?, error = ?, notices = ?, finished_at = ? WHERE id = ?")
+        query("UPDATE turns SET status = ?, error = ?, notices = ?, skill = ?, finished_at = ? WHERE id = ?")
             .bind(to_name(turn.status))
             .bind(to_json(&turn.error))
             .bind(to_json(&turn.notices))
+            .bind(to_json(&turn.skill))
             .bind(turn.finished_at)
             .bind(turn.id)
             .execute(&self.pool)
             .await
             .stored()?;
         Ok(())
+    }
+
+    pub async fn save_skill_use(&self, turn: &Turn) -> Result<()> {
+        let update =
+            query("UPDATE turns SET skill = ? WHERE id = ?").bind(to_json(&turn.skill)).bind(turn.id);
+        update.execute(&self.pool).await.stored().map(drop)
+    }
+
+    /// The turn of the chat that came just before this one.
+    pub async fn turn_before(&self, turn: &Turn) -> Result<Option<Turn>> {
+        Ok(self.latest_turns(&turn.session_id, Some(turn.id), 1).await?.pop())
     }
 
     pub(super) async fn latest_turns(
@@ -140,6 +152,7 @@ pub(super) fn turn(row: SqliteRow) -> sqlx::Result<Turn> {
         status: from_name(&row, "status")?,
         error: from_json(&row, "error")?,
         notices: from_json(&row, "notices")?,
+        skill: from_json(&row, "skill")?,
         superseded: row.try_get("superseded")?,
         started_at: row.try_get("started_at")?,
         finished_at: row.try_get("finished_at")?,

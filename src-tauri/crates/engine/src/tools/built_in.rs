@@ -29,6 +29,7 @@ pub fn built_in() -> &'static [Arc<Tool>] {
             files::summarise::tool(),
             tables::plan_tool(),
             tables::sql_tool(),
+            tables::compare::tool(),
             files::write::tool(),
             files::edit::tool(),
             files::template::tool(),

@@ -6,6 +6,7 @@ mod built_in;
 mod calculator;
 mod clock;
 mod command;
+mod fallback;
 mod files;
 mod remember;
 mod runner;
@@ -21,12 +22,13 @@ pub use approvals::Approvals;
 pub use built_in::built_in;
 pub use command::NAME as COMMAND_TOOL;
 use deskhand_protocol::{Fault, Provider, QueryResult, Question, Saved, Source, Text};
-pub use files::save::{free_path, undo};
+pub use fallback::Fallback;
+pub use files::save::{file_stem, free_path, undo};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use jsonschema::Validator;
-pub use runner::Runner;
-pub use scope::Scope;
+pub use runner::{Finished, Runner};
+pub use scope::{Answer, Scope};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 pub use tables::again;
@@ -67,6 +69,11 @@ pub trait Action: Send + Sync {
         String::new()
     }
 
+    /// What to try, in order, when it has run and failed.
+    fn fallbacks(&self) -> &[Fallback] {
+        &[]
+    }
+
     /// Works out what the call would do, and changes nothing yet.
     fn prepare<'a>(&'a self, arguments: Value, scope: &'a Scope) -> BoxFuture<'a, Result<Step<'a>>>;
 }
@@ -101,6 +108,11 @@ pub struct Output {
     pub notices: Vec<Fault>,
     pub query: Option<QueryResult>,
     pub saved: Option<Saved>,
+    /// The result as the tool structured it, where `text` is something else.
+    pub data: Option<Value>,
+    /// Each as a `data:` address.
+    pub pictures: Vec<String>,
+    pub fallback: Option<Fault>,
 }
 
 impl Output {
@@ -127,6 +139,17 @@ impl Schema {
         let Some(mismatch) = self.mismatch(given) else { return Ok(value) };
         value.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, field| !field.is_null()));
         if self.mismatch(&value).is_none() { Ok(value) } else { Err(mismatch) }
+    }
+
+    /// As `check`, for what was entered in a form: a field that was left out has its default.
+    pub fn complete(&self, entered: &Value) -> Result<Value> {
+        let mut values = entered.as_object().cloned().unwrap_or_default();
+        for (name, property) in self.json["properties"].as_object().into_iter().flatten() {
+            if let (None | Some(Value::Null), Some(default)) = (values.get(name), property.get("default")) {
+                values.insert(name.clone(), default.clone());
+            }
+        }
+        self.check(&values.into()).map_err(|cause| Fault::bad_values().because(cause))
     }
 
     /// An invalid schema leaves the checking to the tool.
@@ -162,9 +185,17 @@ impl Toolbox {
         })
     }
 
+    /// Those of the names that no tool in use answers to.
+    pub fn lacking<'a>(&self, names: &'a [String]) -> Vec<&'a str> {
+        let is_there = |name: &str| self.find(name).is_some_and(|tool| !self.disabled.contains(&tool.name));
+        names.iter().map(String::as_str).filter(|name| !is_there(name)).collect()
+    }
+
     /// What the model is offered.
     pub fn specs(&self) -> Vec<ToolSpec> {
-        self.enabled().map(|tool| tool.spec()).collect()
+        let is_usual =
+            |tool: &&Arc<Tool>| tool.provider != Provider::BuiltIn || tool.name != tables::compare::NAME;
+        self.enabled().filter(is_usual).map(|tool| tool.spec()).collect()
     }
 
     pub fn enabled(&self) -> impl Iterator<Item = &Arc<Tool>> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use deskhand_protocol::{CallStatus, Code, Decision, Event, Fault, Question, ToolCall, Turn, text};
 use futures_util::future::join_all;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -36,6 +36,7 @@ pub struct Runner<'a> {
 pub struct Finished {
     pub call: ToolCall,
     pub notices: Vec<Fault>,
+    pub data: Option<Value>,
 }
 
 impl Runner<'_> {
@@ -50,7 +51,7 @@ impl Runner<'_> {
         let chains = chains(recorded).into_iter().map(async |chain| {
             let mut finished = Vec::new();
             for (call, tool) in chain {
-                finished.push(self.finish(call, tool, &one_question_at_a_time).await);
+                finished.push(self.finish(call, tool, &one_question_at_a_time, true).await);
             }
             finished
         });
@@ -59,7 +60,7 @@ impl Runner<'_> {
         Ok(finished)
     }
 
-    async fn record(&self, call: Call, tool: Option<&Arc<Tool>>) -> Result<ToolCall> {
+    pub(super) async fn record(&self, call: Call, tool: Option<&Arc<Tool>>) -> Result<ToolCall> {
         let arguments = if call.arguments.is_null() { json!({}) } else { call.arguments };
         let asked_for = excerpt(&call.name);
         let mut call = ToolCall {
@@ -81,6 +82,8 @@ impl Runner<'_> {
             log: None,
             abridged: false,
             error: None,
+            fallback: None,
+            pictures: 0,
             sources: Vec::new(),
             progress: None,
             query: None,
@@ -94,7 +97,13 @@ impl Runner<'_> {
         Ok(call)
     }
 
-    async fn finish(&self, mut call: ToolCall, tool: Option<&Tool>, asking: &Mutex<()>) -> Result<Finished> {
+    pub(super) async fn finish(
+        &self,
+        mut call: ToolCall,
+        tool: Option<&Tool>,
+        asking: &Mutex<()>,
+        may_fall_back: bool,
+    ) -> Result<Finished> {
         let scope = Scope {
             core: self.core.clone(),
             turn: self.origin.map(|(turn, _)| turn.clone()),
@@ -103,9 +112,15 @@ impl Runner<'_> {
             opening: self.opening.cloned(),
             log: Default::default(),
             running: Default::default(),
+            is_asking: Default::default(),
         };
         let outcome = match tool {
-            Some(tool) => self.attempt(&mut call, tool, &scope, asking).await,
+            Some(tool) => match self.attempt(&mut call, tool, &scope, asking).await {
+                Err(fault) if may_fall_back && call.started_at.is_some() => {
+                    self.fall_back(&call, tool, &scope, asking, fault).await
+                }
+                outcome => outcome,
+            },
             None => Err(Fault::unknown_tool(excerpt(&call.name))),
         };
 
@@ -123,11 +138,16 @@ impl Runner<'_> {
         output.notices.extend(call.result_for_model.is_some().then(|| Fault::result_cut(&call.name)));
         (call.result, call.summary, call.sources) = (Some(output.text), output.summary, output.sources);
         (call.query, call.saved) = (output.query, output.saved);
+        for picture in &output.pictures {
+            self.core.store.add_picture(call.id, picture).await?;
+        }
+        output.notices.extend(output.fallback.clone());
+        (call.pictures, call.fallback) = (output.pictures.len() as u32, output.fallback);
         call.log = Some(scope.log.since(0)).filter(|log| !log.is_empty());
         call.finished_at = Some(now());
         tracing::info!(call = call.id, status = ?call.status, "a call ended");
         self.save(&call).await?;
-        Ok(Finished { call, notices: output.notices })
+        Ok(Finished { call, notices: output.notices, data: output.data })
     }
 
     async fn attempt(
@@ -155,22 +175,27 @@ impl Runner<'_> {
         self.save(call).await?;
 
         scope.running.get_or_init(|| call.clone());
+        self.work(tool, work, scope).await
+    }
+
+    pub(super) async fn work(&self, tool: &Tool, work: Work<'_>, scope: &Scope) -> Result<Output> {
         let work = match work {
             // A file write cannot be stopped halfway, and the record must say whether it happened.
             Work::Save(save) => return save.commit(scope).await,
             Work::Run(work) => work,
         };
         let limit = tool.time_limit.unwrap_or(self.core.config.limits.tool);
-        let outcome =
-            self.cancel.run_until_cancelled(timeout(limit, work)).await.ok_or_else(Fault::cancelled)?;
-        outcome.map_err(|_| Fault::tool_timed_out(limit.as_secs_f32()))?
+        tokio::select! {
+            outcome = work => outcome,
+            () = self.cancel.cancelled() => Err(Fault::cancelled()),
+            () = scope.overdue(limit) => Err(Fault::tool_timed_out(limit.as_secs_f32())),
+        }
     }
 
     async fn approve(&self, call: &mut ToolCall, tool: &Tool, question: Question) -> Result<()> {
         let Core { store, config, approvals, .. } = &**self.core;
         let (fingerprint, once_only) = (tool.action.fingerprint(), question.once_only);
-        let is_unattended = config.approver == Approver::Unattended
-            || call.session_id.as_deref().is_some_and(|session_id| approvals.is_unattended(session_id));
+        let is_unattended = approvals.is_unattended(config, call.session_id.as_deref());
         if config.approver == Approver::AllowAll
             || (is_unattended && config.allowed.contains(&tool.name))
             || (!once_only && store.is_granted(&tool.name, &fingerprint, call.session_id.as_deref()).await?)

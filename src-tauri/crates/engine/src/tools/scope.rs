@@ -1,17 +1,20 @@
 //! What a running call may use.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
-use deskhand_protocol::{Event, Progress, ToolCall, Turn};
+use deskhand_protocol::{Event, Form, Progress, ToolCall, Turn};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
+use tokio::sync::watch;
+use tokio::time::timeout;
 
-use super::Step;
+use super::{Schema, Step};
 use crate::engine::Core;
 use crate::process::Tail;
 use crate::reach::{Place, Reach};
-use crate::{Result, disk};
+use crate::{Approver, Result, disk};
 
 pub struct Scope {
     pub core: Arc<Core>,
@@ -26,6 +29,14 @@ pub struct Scope {
     pub log: Tail,
     /// The call as it was announced when it began to run.
     pub(super) running: OnceLock<ToolCall>,
+    pub(super) is_asking: watch::Sender<bool>,
+}
+
+pub enum Answer {
+    Given(Value),
+    Declined,
+    /// Nobody was there, or nobody answered in time.
+    Missing,
 }
 
 impl Scope {
@@ -49,6 +60,40 @@ impl Scope {
             disk::blocking(move || plan(&arguments, &reach)).await
         }
         .boxed()
+    }
+
+    /// Puts a form to the user. Where everything is approved beforehand, its defaults are the answer.
+    pub async fn ask(&self, form: Form) -> Answer {
+        let Core { config, approvals, events, .. } = &*self.core;
+        let (schema, call_id) = (Schema::new(form.schema.clone()), self.call_id);
+        match config.approver {
+            _ if approvals.is_unattended(config, self.turn.as_ref().map(|turn| &*turn.session_id)) => {
+                return Answer::Missing;
+            }
+            Approver::AllowAll => {
+                return schema.complete(&Value::Null).map_or(Answer::Missing, Answer::Given);
+            }
+            Approver::Nobody | Approver::Unattended => return Answer::Missing,
+            Approver::User => {}
+        }
+        let answer = timeout(config.limits.approval, approvals.open_form(call_id, schema));
+        self.is_asking.send_replace(true);
+        events.emit(Event::FormChanged { call_id, form: Some(form) });
+        let answer = answer.await;
+        events.emit(Event::FormChanged { call_id, form: None });
+        self.is_asking.send_replace(false);
+        match answer {
+            Ok(Ok(values)) => values.map_or(Answer::Declined, Answer::Given),
+            Ok(Err(_)) | Err(_) => Answer::Missing,
+        }
+    }
+
+    /// Returns once the tool has worked for `limit`. The time starts anew after each form.
+    pub(super) async fn overdue(&self, limit: Duration) {
+        let mut is_asking = self.is_asking.subscribe();
+        while is_asking.wait_for(|is_asking| !is_asking).await.is_ok()
+            && timeout(limit, is_asking.changed()).await.is_ok()
+        {}
     }
 
     pub fn progress(&self, done: usize, total: usize) {

@@ -189,6 +189,8 @@ fn outline(event: &Event) -> Option<String> {
         Event::Notice { notice, .. } => format!("notice {:?}", notice.code),
         Event::TurnFinished { turn } => format!("finished {:?}", turn.status),
         Event::JobProgress { stage, done, .. } => format!("{stage:?} {done}"),
+        Event::TurnChanged { .. } => "skill".into(),
+        Event::FormChanged { form, .. } => format!("form {}", form.is_some()),
         Event::StatusChanged { .. } | Event::NotesChanged => return None,
     })
 }
@@ -225,4 +227,13 @@ impl Desk {
         assert_eq!(self.model.requests("chat").len() - before, choices.len(), "{answer}");
         (turn, answer)
     }
+}
+
+pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in files {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }

@@ -79,21 +79,17 @@ async fn a_summary_covers_every_page_in_parts_with_progress() {
 
 #[tokio::test]
 async fn a_short_document_or_a_table_is_summarised_without_asking_the_model() {
-    let desk = Desk::new().await;
+    let mut desk = Desk::new().await;
     put(desk.work("short.pdf"), pdf(&["One", "Two"]));
     put(desk.work("long.csv"), format!("Team,Cost\n{}", "A,1\n".repeat(9000)));
     for (path, part) in
         [("short.pdf", "[Page 2]\nTwo"), ("long.csv", "9000 rows, columns: Team (A); Cost (1)")]
     {
-        assert!(
-            desk.call("summarise_file", json!({"path": path, "sheet": "made up"}))
-                .await
-                .result
-                .unwrap()
-                .contains(part)
-        );
+        desk.model.reply([call("summarise_file", json!({"path": path, "sheet": "made up"}))]);
+        let turn = desk.ask("Go").await;
+        assert!(desk.told()[2].contains(part));
+        assert_eq!(desk.trace(&turn).await.model_requests.len(), 2);
     }
-    assert!(desk.model.requests("chat").is_empty());
 }
 
 #[tokio::test]

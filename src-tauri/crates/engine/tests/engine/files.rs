@@ -89,7 +89,8 @@ async fn only_a_new_document_is_written_without_asking() {
     let desk = unattended().await;
     for (path, wanted) in [
         ("报告/一月.md", None),
-        ("报告/一月.md", Some(Code::NobodyToAsk)),
+        ("报告/一月.md", None),
+        ("./报告/一月.md", Some(Code::NobodyToAsk)),
         ("run.BAT", Some(Code::NobodyToAsk)),
         ("a.txt.lnk", Some(Code::NobodyToAsk)),
         ("Makefile", Some(Code::NobodyToAsk)),

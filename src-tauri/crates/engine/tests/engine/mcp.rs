@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use deskhand_engine::Approver;
@@ -6,13 +6,18 @@ use deskhand_protocol::{CallStatus, Code, ServiceState, TurnStatus};
 use deskhand_testkit::{call, living, puppet, until};
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, code, notices, put};
+use crate::desk::{Desk, notices, put};
 
-fn server(manner: &str) -> Value {
+pub fn server(manner: &str) -> Value {
     json!({"command": puppet(), "args": ["mcp", manner], "env": {"CRM_TOKEN": "tok-51f0c2"}})
 }
 
-async fn desk_with(servers: Value) -> Desk {
+pub fn official(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join(format!("../../../node_modules/@modelcontextprotocol/server-{name}/dist/index.js"))
+}
+
+pub async fn desk_with(servers: Value) -> Desk {
     let desk = Desk::with(|config| config.approver = Approver::AllowAll).await;
     put(desk.data("mcp.json"), format!("\u{feff}{}", json!({"mcpServers": servers})));
     desk
@@ -20,12 +25,11 @@ async fn desk_with(servers: Value) -> Desk {
 
 #[tokio::test]
 async fn the_official_servers_work() {
-    let packages = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../node_modules/@modelcontextprotocol");
     let mut desk = desk_with(json!({})).await;
     put(desk.work("甲.txt"), "内容");
     let servers = json!({
-        "fs": {"command": "node", "args": [packages.join("server-filesystem/dist/index.js"), desk.work("")]},
-        "all": {"command": "node", "args": [packages.join("server-everything/dist/index.js")]},
+        "fs": {"command": "node", "args": [official("filesystem"), desk.work("")]},
+        "all": {"command": "node", "args": [official("everything")]},
     });
     put(desk.data("mcp.json"), json!({"mcpServers": servers}).to_string());
     desk.model.reply([
@@ -37,8 +41,7 @@ async fn the_official_servers_work() {
     let turn = desk.ask("Go").await;
     assert_eq!(turn.notices, [], "these servers come with `npm install`");
     assert_eq!(desk.told().len(), 6);
-    for (result, part) in desk.told()[2..].iter().zip(["内容", "42", "\"image\" content", "Access denied"])
-    {
+    for (result, part) in desk.told()[2..].iter().zip(["内容", "42", "A picture", "Access denied"]) {
         assert!(result.contains(part), "{result}");
     }
 }
@@ -67,7 +70,7 @@ async fn bad_servers_are_explained_and_hold_up_no_other() {
     assert!(turn.notices[1].message.zh.contains("no-such-npx"));
     assert_eq!(desk.told()[2..], ["你好", "Error: The tool reported an error.\nno such ticket"]);
     let status = desk.status_when(|status| status.mcp_servers[0].service.state == ServiceState::Failed).await;
-    assert_eq!((status.mcp_servers[0].service.restarts, status.mcp_servers.len()), (4, 5));
+    assert_eq!((status.mcp_servers[0].service.restarts, status.mcp_servers.len()), (4, 6));
 }
 
 #[tokio::test]
@@ -108,6 +111,7 @@ async fn a_huge_result_is_stored_whole_but_shown_and_sent_short() {
     desk.model.reply([call("crm__flood", json!({}))]);
     let turn = desk.ask("Go").await;
     assert_eq!(notices(&turn), [Code::ResultCut]);
+    desk.seen.retain(|event| !matches!(event, deskhand_protocol::Event::StatusChanged { .. }));
     assert!(desk.told()[2].len() < 10_000 && json!(desk.seen).to_string().len() < 30_000);
 
     let listed = &desk.rpc("get_chat", json!({"session_id": turn.session_id})).await["calls"][0];
@@ -136,7 +140,7 @@ async fn five_quick_restarts_leave_exactly_one_child() {
     desk.engine.start();
     for _ in 0..5 {
         let before = living(&desk.config.home, "mcp");
-        desk.rpc("reload_mcp", json!({"restart": "crm"})).await;
+        desk.rpc("restart_server", json!({"name": "crm"})).await;
         until("it has started again", || {
             let now = living(&desk.config.home, "mcp");
             assert!(now.len() <= 1);
@@ -161,16 +165,15 @@ async fn closing_ends_a_stubborn_server_and_its_grandchild() {
 #[tokio::test]
 async fn a_malformed_file_names_its_line_and_leaves_running_servers_alone() {
     let mut desk = desk_with(json!({"crm": server("")})).await;
+    desk.engine.start();
     desk.tool_names().await;
     put(desk.data("mcp.json"), "{\n\"mcpServers\": {\n\"crm\": {\"command\": \"C:\\tools\\x.exe\"}}}");
-    let fault = desk.try_rpc("reload_mcp", json!({})).await.unwrap_err();
+    let fault = desk.status_when(|status| status.mcp_error.is_some()).await.mcp_error.unwrap();
     assert!(fault.message.en.contains("line 3") && fault.message.zh.contains("第 3 行"), "{fault}");
-    assert_eq!(code(&desk.status().await.mcp_error), Some(Code::BadMcpFile));
     assert_eq!(desk.call("crm__echo", json!({})).await.status, CallStatus::Done);
     assert_eq!(notices(&desk.ask("Hello").await), [Code::BadMcpFile]);
 
     put(desk.data("mcp.json"), "{}");
-    desk.rpc("reload_mcp", json!({})).await;
     until("it is gone", || living(&desk.config.home, "mcp").is_empty()).await;
 }
 

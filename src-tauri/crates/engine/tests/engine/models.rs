@@ -113,7 +113,7 @@ async fn a_key_works_after_a_restart_and_is_kept_from_other_files_and_servers() 
     }
     desk.reopen().await;
     desk.rpc("connect", json!({"job": "d"})).await;
-    assert!(!desk.data("server.key").exists());
+    assert_eq!(std::fs::read_dir(desk.data("secrets")).unwrap().count(), 0);
 }
 
 #[tokio::test]

@@ -1,14 +1,13 @@
 use std::fs;
-use std::path::Path;
 
 use deskhand_engine::Approver;
-use deskhand_protocol::{CallStatus, Code};
+use deskhand_protocol::{CallStatus, Code, Skill, SkillOrigin, Status};
 use deskhand_testkit::{call, puppet};
 use serde_json::json;
 
 use crate::desk::{Desk, code, put, trusting};
 
-fn put_script(desk: &Desk, name: &str, more_yaml: &str, body: &str) {
+pub fn put_script(desk: &Desk, name: &str, more_yaml: &str, body: &str) {
     put(
         desk.data(&format!("skills/{name}/tool.yaml")),
         format!("name: {name}\ndescription: For tests\n{more_yaml}"),
@@ -19,37 +18,8 @@ fn put_script(desk: &Desk, name: &str, more_yaml: &str, body: &str) {
     );
 }
 
-#[tokio::test]
-async fn the_example_skills_work() {
-    let mut desk = trusting().await;
-    for file in ["meeting-minutes/SKILL.md", "workdays/workdays.yaml", "workdays/workdays.py"] {
-        put(
-            desk.data("skills").join(file),
-            fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../skills").join(file)).unwrap(),
-        );
-    }
-    desk.model.reply([
-        call("use_skill", json!({"name": "meeting-minutes"})),
-        call(
-            "count_workdays",
-            json!({"start": "2027-01-01", "end": "2027-01-31", "holidays": ["2027-01-01"]}),
-        ),
-        call("count_workdays", json!({"start": "soon", "end": "later"})),
-        call("count_workdays", json!({"start": "2027-01-01"})),
-    ]);
-    desk.ask("Go").await;
-
-    let first = desk.model.requests("chat")[0].to_string();
-    assert!(first.contains("rough meeting notes") && !first.contains("## Decisions"));
-    assert_eq!(desk.told().len(), 6);
-    for (result, part) in desk.told()[2..].iter().zip([
-        "## Decisions",
-        r#"{"workdays":20}"#,
-        "YYYY-MM-DD",
-        "\"end\" is a required",
-    ]) {
-        assert!(result.contains(part), "{result}");
-    }
+pub fn own(status: &Status) -> Vec<&Skill> {
+    status.skills.iter().filter(|skill| skill.origin != SkillOrigin::Shipped).collect()
 }
 
 #[tokio::test]
@@ -60,16 +30,17 @@ async fn added_changed_and_removed_skills_are_live() {
     let file = desk.data("skills/请假/SKILL.md");
     for description in ["Leave", "Use when: someone asks for leave"] {
         put(&file, format!("\u{feff}---\r\nname: 请假\r\ndescription: {description}\r\n---\r\nSteps"));
-        desk.status_when(|status| status.skills.iter().any(|skill| skill.description == description)).await;
+        desk.status_when(|status| status.skills.iter().any(|skill| skill.description.en == description))
+            .await;
     }
-    assert_eq!(desk.call("use_skill", json!({"name": "请假"})).await.result.unwrap(), "Steps");
+    assert!(desk.call("use_skill", json!({"name": "请假"})).await.result.unwrap().starts_with("Steps\n"));
 
     fs::remove_dir_all(desk.data("skills")).unwrap();
-    desk.status_when(|status| status.skills.is_empty()).await;
-    assert!(!desk.tool_names().await.contains(&"use_skill".into()));
+    desk.status_when(|status| own(status).is_empty()).await;
+    assert_eq!(desk.call("use_skill", json!({"name": "请假"})).await.status, CallStatus::Failed);
     put_script(&desk, "fresh", "", "return {}");
     desk.status_when(|status| {
-        status.skills.iter().any(|skill| skill.name == "fresh" && skill.error.is_none())
+        status.skills.iter().any(|skill| skill.name == "fresh" && skill.errors.is_empty())
     })
     .await;
 }
@@ -91,7 +62,7 @@ async fn a_broken_skill_names_its_file_line_and_cause_while_the_rest_work() {
         .await
         .skills
         .iter()
-        .filter_map(|skill| Some(skill.error.as_ref()?.to_string()))
+        .flat_map(|skill| skill.errors.iter().map(ToString::to_string))
         .collect();
     let wanted = [
         ("SKILL.md", 4, ""),
@@ -156,7 +127,7 @@ async fn a_command_skill_needs_no_python_and_a_python_one_says_that_it_does() {
         (call.result.unwrap().as_str(), call.log.unwrap().as_str()),
         (r#"{"a":"甲"}"#, "working in D:\\my files\n")
     );
-    assert_eq!(code(&desk.status().await.skills[1].error), Some(Code::ProgramMissing));
+    assert_eq!(desk.status().await.skills[1].errors[0].code, Code::PythonMissing);
 }
 
 #[tokio::test]
@@ -174,4 +145,78 @@ async fn always_lapses_when_the_script_changes() {
     assert_eq!(desk.call("job", json!({})).await.status, CallStatus::Done);
     put_script(&desk, "job", "", "return {'changed': True}");
     assert_eq!(desk.call("job", json!({})).await.status, CallStatus::Denied);
+}
+
+/// It fails while the file `down` exists, and counts its runs.
+const FLAKY: &str =
+    "open('runs', 'a').write('x'); return {'error': 'no route'} if os.path.exists('down') else {'rate': 7}";
+
+#[tokio::test]
+async fn a_fallback_chain_is_followed_link_by_link() {
+    let desk = trusting().await;
+    let chain =
+        "read_only: true\nfallback:\n- retry: 2\n- last_good: 1\n- tool: spare\n- message: Ask Finance.\n";
+    put_script(&desk, "rate", chain, FLAKY);
+    put_script(
+        &desk,
+        "spare",
+        "read_only: true\nfallback:\n- tool: rate\n",
+        "return {'rate': 6} if given['of'] == 'JPY' else {'error': 'unknown'}",
+    );
+    assert_eq!(desk.call("rate", json!({"of": "EUR"})).await.fallback, None);
+
+    put(desk.work("down"), "");
+    for _ in 0..2 {
+        let old = desk.call("rate", json!({"of": "EUR"})).await;
+        assert_eq!((old.status, code(&old.fallback)), (CallStatus::Done, Some(Code::OldResult)));
+        let result = old.result.unwrap();
+        assert!(result.ends_with("s ago.]\n{\"rate\":7}") && result.matches("ago").count() == 1, "{result}");
+    }
+    assert_eq!(fs::read_to_string(desk.work("runs")).unwrap().len(), 1 + 2 * 3);
+
+    let other = desk.call("rate", json!({"of": "JPY"})).await;
+    assert!(
+        code(&other.fallback) == Some(Code::OtherTool) && other.result.unwrap().ends_with(r#"{"rate":6}"#)
+    );
+    let last = desk.call("rate", json!({"of": "CHF"})).await.error.unwrap();
+    assert!(last.message.en == "Ask Finance." && last.detail.unwrap().contains("no route"));
+}
+
+#[tokio::test]
+async fn what_may_change_data_is_run_again_only_if_it_says_that_is_safe() {
+    let desk = trusting().await;
+    let chain = "fallback:\n- retry: 2\n- last_good: 1\n";
+    put_script(&desk, "pay", chain, FLAKY);
+    put_script(&desk, "sync", &format!("safe_to_retry: true\n{chain}"), FLAKY);
+    for (name, runs) in [("pay", 1), ("sync", 3)] {
+        assert_eq!(desk.call(name, json!({})).await.status, CallStatus::Done);
+        put(desk.work("down"), "");
+        put(desk.work("runs"), "");
+        assert_eq!(desk.call(name, json!({})).await.status, CallStatus::Failed);
+        assert_eq!(fs::read_to_string(desk.work("runs")).unwrap().len(), runs);
+        fs::remove_file(desk.work("down")).unwrap();
+    }
+}
+
+#[tokio::test]
+async fn a_skills_password_reaches_its_script_and_nothing_else() {
+    let desk = trusting().await;
+    let settings = "settings:\n  user: string\n  key: {type: string, format: password}\n";
+    put_script(
+        &desk,
+        "login",
+        settings,
+        "key = os.environ['DESKHAND_SETTING_KEY']; print(key); return {'length': len(key), 'key': key}",
+    );
+    assert_eq!(code(&desk.call("login", json!({})).await.error), Some(Code::UnknownTool));
+    for values in [json!({"user": "jo", "key": "pw-\"91c4e"}), json!({"user": "li"})] {
+        desk.rpc("save_skill_settings", json!({"id": "login", "values": values})).await;
+    }
+    let call = desk.call("login", json!({})).await;
+    assert_eq!(
+        (call.result.unwrap().as_str(), call.log.unwrap().trim()),
+        (r#"{"length":9,"key":"(key)"}"#, "(key)")
+    );
+    assert_eq!(desk.rpc("get_skill_settings", json!({"id": "login"})).await, json!({"user": "li"}));
+    assert!(!fs::read_to_string(desk.data("settings.toml")).unwrap().contains("91c4e"));
 }

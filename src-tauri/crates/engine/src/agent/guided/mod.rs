@@ -20,6 +20,8 @@ mod talk;
 mod versions;
 mod writing;
 
+use std::sync::Arc;
+
 use deskhand_protocol::{Chat, Fault, Language, Message, Text, text};
 pub use opening::{opening, put, put_in_words};
 
@@ -30,11 +32,14 @@ use super::reply::Written;
 use super::turn::Run;
 use crate::mentions::{self, figures, periods};
 use crate::model::{ChatModel, Entry, Prompt};
+use crate::skills;
 use crate::tools::Toolbox;
 
 pub struct Guide<'a> {
     run: &'a mut Run,
     toolbox: &'a Toolbox,
+    /// Those that the model may choose.
+    skills: &'a [Arc<skills::Guide>],
     model: ChatModel,
     /// What every prompt starts with, so that the server reads it only once.
     opening: Prompt,
@@ -48,7 +53,7 @@ pub enum End {
     Answer(String),
     /// The model's own words, which the user has watched being written.
     Reply(Box<Written>),
-    /// The model is to go on by itself, perhaps with this tool.
+    /// The model is to go on by itself, perhaps with this tool or skill.
     Free(Option<String>),
     Failed(Fault),
 }
@@ -76,6 +81,7 @@ impl From<Fault> for End {
 pub async fn guide(
     run: &mut Run,
     toolbox: &Toolbox,
+    skills: &[Arc<skills::Guide>],
     model: ChatModel,
     message: &Message,
     chat: &Chat,
@@ -92,6 +98,7 @@ pub async fn guide(
         let mut guide = Guide {
             run,
             toolbox,
+            skills,
             model,
             opening,
             language: mentions::language(&message.content),

@@ -1,29 +1,18 @@
 //! Asks what kind of work a request is, and then on which files. What code already knows narrows
 //! each choice.
 
-use std::sync::LazyLock;
-
 use deskhand_protocol::{Provider, text};
-use regex::Regex;
 
 use super::catalog::{self, Catalog, Item, LIKELY};
 use super::follow_up::Request;
 use super::kind::{self, Ending, Kind, Source};
 use super::rank::Ranking;
-use super::writing::PROSE;
 use super::{End, Guide, Step};
-use crate::mentions::{pattern, words};
+use crate::mentions::{asks_for_prose, files, words};
 use crate::reach::Place;
 use crate::tokens;
 
 const WRITABLE: [&str; 8] = ["txt", "md", "csv", "tsv", "json", "eml", "docx", "xlsx"];
-
-/// These spare the model a question that it often gets wrong. It is still asked about any other wording.
-static WRITES: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?-u:\b)(?:save|write|put|create|make|export|store|call it|stick)(?-u:\b)|[存写建放]|生成|导出")
-});
-static READS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?-u:\b)(?:of|from|about|read|open|using) $|[从读据] ?$"));
 
 pub struct Route<'a> {
     pub want: Want,
@@ -75,7 +64,9 @@ impl Guide<'_> {
         let target = self.target(request).await?;
         let named: Vec<&Item> = request.named.iter().flat_map(|file| catalog.of(file)).collect();
         let choices = if named.is_empty() { catalog.choices().collect() } else { named };
-        let more_tools = self.more_tools(catalog, request);
+        let skills =
+            self.skills.iter().map(|skill| (skill.name.clone(), catalog::briefly(&skill.description.en)));
+        let more_tools: Vec<_> = self.more_tools(catalog, request).into_iter().chain(skills).collect();
 
         // Every question starts with this, so that the server reads the request once.
         let mut heard = catalog::lines(&catalog.items[catalog.standing..]);
@@ -104,7 +95,7 @@ impl Guide<'_> {
             Source::Nothing => {
                 let is_saved = target.is_some() || ending == Some(Ending::Save);
                 let may_need = |item: &&Item| match is_saved {
-                    true => item.is_table() && !PROSE.is_match(&request.rest),
+                    true => item.is_table() && !asks_for_prose(&request.rest),
                     false => ending.is_none(),
                 };
                 match Ranking::new(&choices, &[], request).pointed_to().filter(may_need) {
@@ -191,8 +182,8 @@ impl Guide<'_> {
                 "Request: {}\nDoes it ask to read {name}, or to write {name}?",
                 abridged(&request.text)
             );
-            let before = request.text.split(name.as_str()).next().unwrap_or_default();
-            let is_to_write = WRITES.is_match(before) && !READS.is_match(before);
+            // This spares the model a question that it often gets wrong.
+            let is_to_write = files::is_to_write(&request.text, name);
             if !is_writable || !is_to_write && self.choose(task, &["read", "write"]).await? == 0 {
                 return Err(self.say(text!(
                     "I could not find {name}. Check the name, or attach the file.",

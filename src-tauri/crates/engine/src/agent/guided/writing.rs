@@ -9,23 +9,15 @@ use serde_json::json;
 
 use super::follow_up::Request;
 use super::{End, Finding, Guide, Step};
-use crate::mentions::{figures, pattern};
+use crate::mentions::{addresses, asks_for_prose, figures, pattern};
 use crate::tokens;
 use crate::tools::again;
 
 const TEXT_TOKENS: usize = 900;
 const EARLIER_TOKENS: usize = 600;
 
-/// Otherwise the results are saved as code words them, which is exact and takes no time.
-pub static PROSE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"draft|write (?:\w+ )?an? |a (?:short|brief|polite) |letter|e-?mail|message|起草|写一?[封份条段个]|[封短]信|邮件",
-    )
-});
-
 static HEADER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\**(?:(?<subject>subject|主题)|to|收件人)\**[:：]"));
-static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[a-z0-9._+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)+"));
 
 impl Guide<'_> {
     pub(super) async fn save(
@@ -44,7 +36,7 @@ impl Guide<'_> {
         let is_sheet = [".xlsx", ".csv", ".tsv"].iter().any(|kind| path.to_lowercase().ends_with(kind));
         let content = match self.run.last_table.filter(|_| is_sheet && findings.len() == 1) {
             Some(call_id) => again::csv(&self.run.core, call_id).await?,
-            None if !findings.is_empty() && !PROSE.is_match(&request.rest) => findings
+            None if !findings.is_empty() && !asks_for_prose(&request.rest) => findings
                 .iter()
                 .map(|finding| format!("{}\n", finding.whole.as_ref().unwrap_or(&finding.text)))
                 .collect::<Vec<_>>()
@@ -69,13 +61,12 @@ impl Guide<'_> {
             .find_map(|line| HEADER.captures(line)?.name("subject").map(|_| HEADER.replace(line, "")));
         let body = text.lines().filter(|line| !is_header(line)).collect::<Vec<_>>().join("\n");
         // Only the user gives addresses: one that was made up would send the mail to a stranger.
-        let to: Vec<&str> = ADDRESS.find_iter(&request.text).map(|found| found.as_str()).collect();
+        let to = addresses(&request.text);
         let subject = subject.map_or_else(
             || self.worded(text!("Draft", "草稿")),
             |subject| subject.trim_matches(['*', ' ']).into(),
         );
-        let draft =
-            json!({"to": to.join(", "), "subject": subject, "body": faithful(&body, request, findings)});
+        let draft = json!({"to": to, "subject": subject, "body": faithful(&body, request, findings)});
         let file = saved(self.call("draft_email", draft, usize::MAX).await?)?;
         Ok(self
             .worded(text!("Saved the draft as {file}. Nothing was sent.", "草稿已保存为 {file}，尚未发送。")))

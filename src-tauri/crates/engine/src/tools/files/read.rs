@@ -68,7 +68,7 @@ pub fn extract(
         return Err(Fault::unfit(&file.shown).because(format!("It has only {total} lines.")));
     }
     let start: usize = whole.split_inclusive('\n').take(first - 1).map(str::len).sum();
-    let lines = whole_lines(&whole[start..], room.saturating_sub(NOTE_TOKENS));
+    let lines = tokens::whole_lines(&whole[start..], room.saturating_sub(NOTE_TOKENS));
     let last = first - 1 + lines.lines().count();
     let mut output = Output {
         notices: wording::notices(&file.shown, opened),
@@ -146,13 +146,4 @@ fn choose(parts: &[Part], written: &str) -> std::result::Result<Range<usize>, St
             parts.iter().filter_map(name).take(30).collect::<Vec<_>>().join("; ")
         )),
     }
-}
-
-/// The lines that fit, and at least one. The runner cuts a single line that is too long.
-fn whole_lines(text: &str, room: usize) -> &str {
-    let fitting = tokens::prefix(text, room);
-    if fitting.len() == text.len() {
-        return text;
-    }
-    fitting.rfind('\n').or_else(|| text.find('\n')).map_or(text, |end| &text[..=end])
 }

@@ -41,12 +41,14 @@ pub fn current(file: &Place) -> Result<Option<Vec<u8>>> {
     bytes_of(&file.real).map(Some).map_err(|error| wording::fault(&file.shown, error))
 }
 
-/// Saves new content. Only a new document needs no approval.
+/// Saves new content. Only a new document, or one that stays as it is, needs no approval.
 pub fn whole(file: Place, after: Vec<u8>) -> Result<Step<'static>> {
     let (before, path) = (current(&file)?, &file.shown);
     // Other programs take their settings, and so their commands, from hidden files and folders.
     let is_hidden = path.split('/').any(|part| part.starts_with('.'));
-    let question = if before.is_some() {
+    let question = if before.as_ref() == Some(&after) {
+        None
+    } else if before.is_some() {
         Some(text!("Replace everything in {path}?", "要替换 {path} 的全部内容吗？"))
     } else if is_hidden || !HARMLESS.contains(&&*file.extension()) {
         Some(text!(
@@ -183,14 +185,20 @@ fn is_barred(sign: char) -> bool {
     sign.is_control() || "<>:\"|?*/\\".contains(sign) || ('\u{202a}'..='\u{202e}').contains(&sign)
 }
 
-/// A path in `folder` that is not taken, with a name like `wanted`.
-pub fn free_path(folder: &Path, wanted: &str, extension: &str) -> PathBuf {
+/// The nearest thing to `wanted` that can be a file's name.
+pub fn file_stem(wanted: &str) -> String {
     let words =
         wanted.split(|sign: char| is_barred(sign) || sign.is_whitespace()).filter(|word| !word.is_empty());
     let stem: String = words.collect::<Vec<_>>().join(" ").chars().take(60).collect();
-    let stem = Some(stem.trim_matches(['.', ' ']))
+    Some(stem.trim_matches(['.', ' ']))
         .filter(|stem| !stem.is_empty() && is_portable(stem))
-        .unwrap_or("untitled");
+        .unwrap_or("untitled")
+        .into()
+}
+
+/// A path in `folder` that is not taken, with a name like `wanted`.
+pub fn free_path(folder: &Path, wanted: &str, extension: &str) -> PathBuf {
+    let stem = file_stem(wanted);
     let numbered = |number| {
         folder.join(if number == 1 {
             format!("{stem}.{extension}")

@@ -66,9 +66,9 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
         return Err(Fault::unfit(&file.shown)
             .because("It is too long to summarise whole. Search it, query it, or read some pages."));
     }
-    if scope.opening.is_none()
-        && size + super::read::NOTE_TOKENS + 10 * parts.len() <= scope.room.min(SHORT_TOKENS)
-    {
+    // Only a model that plans for itself reads the result and words the answer.
+    let is_for_model = scope.opening.is_none() && scope.room < usize::MAX;
+    if is_for_model && size + super::read::NOTE_TOKENS + 10 * parts.len() <= scope.room.min(SHORT_TOKENS) {
         let mut output = super::read::extract(&file, &opened, 0..parts.len(), 1, scope.room)?;
         output.text.extend(parts.first().filter(|_| parts.len() > 1).map(|first| {
             let example = wording::span(&first.position, &first.position).en;
@@ -127,7 +127,7 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     let mut sources: Vec<_> =
         stretches.iter().map(|stretch| wording::source(&file, span(stretch), stretch.first)).collect();
     sources.dedup();
-    let advice = if parts.len() == 1 || scope.opening.is_some() {
+    let advice = if parts.len() == 1 || !is_for_model {
         ""
     } else {
         "Give the user this list, keeping the reference in brackets on each line."

@@ -47,7 +47,7 @@ pub async fn save(core: &Core, call_id: i64, path: PathBuf) -> Result<()> {
             _ if answer.total > direct::MOST_ROWS => {
                 return Err(fault(deskhand_documents::Error::TooManyCells));
             }
-            true => direct::csv(&answer),
+            true => direct::csv(&answer.columns, &answer.rows),
             false => write::xlsx_typed(&answer.columns, &answer.rows).map_err(fault)?,
         };
         disk::write(&path, &bytes, disk::Mode::Replace)
@@ -56,12 +56,17 @@ pub async fn save(core: &Core, call_id: i64, path: PathBuf) -> Result<()> {
 }
 
 /// Every row of the result.
-pub async fn csv(core: &Core, call_id: i64) -> Result<String> {
+pub async fn whole(core: &Core, call_id: i64) -> Result<Answer> {
     let answer = again(core, call_id, Show::Result, 0, direct::MOST_ROWS).await?;
     if answer.total > direct::MOST_ROWS {
         return Err(wording::fault("CSV", deskhand_documents::Error::TooManyCells));
     }
-    Ok(deskhand_documents::text::decode(&direct::csv(&answer)))
+    Ok(answer)
+}
+
+pub async fn csv(core: &Core, call_id: i64) -> Result<String> {
+    let answer = whole(core, call_id).await?;
+    Ok(deskhand_documents::text::decode(&direct::csv(&answer.columns, &answer.rows)))
 }
 
 async fn again(core: &Core, call_id: i64, show: Show, offset: u64, limit: u64) -> Result<Answer> {

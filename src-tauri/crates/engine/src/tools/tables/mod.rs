@@ -1,6 +1,7 @@
 //! The `query_table` and `query_sqlite` tools, which compute over every row of a table.
 
 pub mod again;
+pub mod compare;
 mod report;
 
 use deskhand_documents::query::{Ask, Plan, Query, Show};
