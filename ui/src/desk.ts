@@ -3,6 +3,7 @@
 import { inject, onScopeDispose, type InjectionKey } from 'vue'
 import type { Backend } from './backend'
 import type { Event, FileEvent, Folder } from './backend/protocol'
+import { createForms } from './features/calls/forms'
 import { createChats } from './features/chat/chats'
 import { createDrafts } from './features/chat/drafts'
 import { createAttachments } from './features/files/attachments'
@@ -21,10 +22,11 @@ export function createDesk(backend: Backend) {
   const models = createModels(backend, status.current)
   const jobs = createJobs(backend, models.refresh)
   const sessions = createSessions(backend)
-  const chats = createChats(backend)
+  const forms = createForms()
+  const chats = createChats(backend, forms)
   const drafts = createDrafts()
   const attachments = createAttachments(drafts)
-  const handlers = new Set([status.apply, jobs.apply, sessions.apply, chats.apply])
+  const handlers = new Set([status.apply, jobs.apply, sessions.apply, forms.apply, chats.apply])
   const fileHandlers = new Set<(event: FileEvent) => void>()
   let subscription: Promise<void> | undefined
 
@@ -60,7 +62,7 @@ export function createDesk(backend: Backend) {
 
   const openFolder = (folder: Folder) => toasts.attempt(() => backend.native({ action: 'open_folder', folder }))
 
-  return { backend, toasts, status, models, jobs, sessions, chats, drafts, attachments, start, refresh, onEvent, onFiles, openFile, openFolder }
+  return { backend, toasts, status, models, jobs, sessions, forms, chats, drafts, attachments, start, refresh, onEvent, onFiles, openFile, openFolder }
 }
 
 export function useDesk(): Desk {

@@ -8,6 +8,8 @@ export function createPages(history: RouterHistory, lastOpened: Readonly<Ref<str
     routes: [
       // Every launch shows the chat, so loading it lazily would only add a round trip.
       { name: 'chat', path: '/chat/:id?', component: ChatPage, props: ({ params }) => ({ id: params.id || null }) },
+      { name: 'skills', path: '/skills', component: () => import('./features/skills/SkillsPage.vue') },
+      { name: 'servers', path: '/servers', component: () => import('./features/servers/ServersPage.vue') },
       { name: 'notes', path: '/notes', component: () => import('./features/notes/NotesPage.vue') },
       { name: 'monitor', path: '/monitor', component: () => import('./features/monitor/MonitorPage.vue') },
       { name: 'settings', path: '/settings', component: () => import('./features/settings/SettingsPage.vue') },

@@ -17,6 +17,7 @@ const STATUSES: Record<CallStatus, { progress: number; tone: Tone }> = {
 }
 
 export const toneOf = (status: CallStatus) => STATUSES[status].tone
+export const hasEnded = (call: ToolCall) => STATUSES[call.status].progress === FINISHED
 
 /** Of two records of one call, the one that is further along, whichever arrived first. */
 export function laterCall(known: ToolCall | undefined, incoming: ToolCall): ToolCall {

@@ -1,6 +1,8 @@
 // Protocol records with ordinary values. A spec names only the fields that matter to it.
 
-import type { Chat, Code, Fault, Message, Models, QueryResult, Session, Source, Status, Text, ToolCall, ToolInfo, Turn } from '@/backend/protocol'
+import type {
+  Chat, Code, Fault, McpServer, Message, Models, QueryResult, ServerSetup, Session, Skill, SkillDraft, SkillUse, Source, Status, Text, ToolCall, ToolInfo, Turn,
+} from '@/backend/protocol'
 
 export const text = (en: string, zh = en): Text => ({ en, zh })
 
@@ -11,7 +13,7 @@ export const session = (fields: Partial<Session> = {}): Session => ({
 })
 
 export const turn = (fields: Partial<Turn> = {}): Turn => ({
-  id: 1, session_id: 'a', status: 'running', error: null, notices: [], superseded: false,
+  id: 1, session_id: 'a', status: 'running', error: null, notices: [], skill: null, superseded: false,
   started_at: Date.now(), finished_at: null, ...fields,
 })
 
@@ -26,7 +28,7 @@ export const call = (fields: Partial<ToolCall> = {}): ToolCall => ({
   id: 1, session_id: 'a', turn_id: 1, message_id: 2, name: 'read_file', provider: { kind: 'built_in' },
   arguments: { path: 'notes.txt' }, label: text('Reading notes.txt'), summary: text('23 lines'), status: 'done',
   question: null, result: 'the notes', result_for_model: null, log: null, abridged: false, error: null, sources: [],
-  progress: null, query: null, saved: null, created_at: 1000, started_at: 1000, finished_at: 1040, ...fields,
+  fallback: null, pictures: 0, progress: null, query: null, saved: null, created_at: 1000, started_at: 1000, finished_at: 1040, ...fields,
 })
 
 export const source = (fields: Partial<Source> = {}): Source => ({
@@ -46,6 +48,28 @@ export const chat = (fields: Partial<Chat> = {}): Chat => ({
 export const tool = (fields: Partial<ToolInfo> = {}): ToolInfo => ({
   name: 'read_file', title: text('Read a file'), description: 'Reads a text file.', input_schema: {},
   provider: { kind: 'built_in' }, enabled: true, always_allowed: false, ...fields,
+})
+
+export const server = (fields: Partial<McpServer> = {}): McpServer => ({
+  name: 'tickets', enabled: true, place: 'node tickets.js', service: { state: 'ready', error: null, restarts: 0 },
+  tools: 0, prompts: [], has_resources: false, ...fields,
+})
+
+export const setup = (fields: Partial<ServerSetup> = {}): ServerSetup => ({
+  name: 'tickets', command: 'node', args: ['tickets.js'], cwd: '', url: '', variables: [], timeout: null, disabled_tools: [], ...fields,
+})
+
+export const skill = (fields: Partial<Skill> = {}): Skill => ({
+  id: 'weekly', name: 'weekly', title: text('Weekly report', '周报'), description: text('Sums up the week.'), kind: 'routine', origin: 'own',
+  enabled: true, triggers: [], tools: null, scripts: [], programs: [], settings: null, needs_settings: false, errors: [], ...fields,
+})
+
+export const skillUse = (fields: Partial<SkillUse> = {}): SkillUse => ({
+  name: 'weekly', title: text('Weekly report'), is_routine: false, waiting: null, offers: [], ...fields,
+})
+
+export const draft = (fields: Partial<SkillDraft> = {}): SkillDraft => ({
+  id: 'weekly', is_new: false, files: [{ path: 'SKILL.md', text: 'Sum it up.' }, { path: 'steps.yaml', text: 'steps: []' }], ...fields,
 })
 
 export const models = (fields: Partial<Models> = {}): Models => ({

@@ -94,6 +94,9 @@ export async function click(name: string, rest = '') {
   await settle()
 }
 
+/** Types into a field of a form that a schema describes. */
+export const fill = (name: string, text: string) => find('field', `[data-name="${name}"]`).setValue(text)
+
 /** Presses a key in an element, or wherever the focus is. Resolves to whether the page took the key. */
 export async function press(key: KeyboardEventInit, name?: string) {
   const event = new KeyboardEvent('keydown', { bubbles: true, cancelable: true, ...key })

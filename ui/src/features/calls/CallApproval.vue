@@ -14,7 +14,10 @@ const { call } = defineProps<{ call: ToolCall; withArguments: boolean }>()
 const { backend, toasts } = useDesk()
 const answered = ref(false)
 const changes = computed(() => call.question?.changes ?? [])
-const decisions = computed<Decision[]>(() => (call.question?.once_only ? ['once', 'deny'] : ['once', 'chat', 'always', 'deny']))
+const decisions = computed<Decision[]>(() => {
+  if (call.question?.once_only) return ['once', 'deny']
+  return call.session_id === null ? ['once', 'always', 'deny'] : ['once', 'chat', 'always', 'deny']
+})
 
 async function decide(decision: Decision, click: MouseEvent) {
   // The second half of a double click may land on the next approval, as that moves into place.

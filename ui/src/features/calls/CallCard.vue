@@ -1,20 +1,23 @@
 <script setup lang="ts">
 import { ArrowDown, ArrowRight, CircleCheck, CircleClose, Clock, Lock, Remove } from '@element-plus/icons-vue'
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import type { ToolCall } from '@/backend/protocol'
+import { useDesk } from '@/desk'
 import { say, t } from '@/i18n'
 import { toneOf } from '@/lib/calls'
-import CallApproval from './CallApproval.vue'
 import CallDetails from './CallDetails.vue'
 import CallDuration from './CallDuration.vue'
 import CallProgress from './CallProgress.vue'
+import CallRequest from './CallRequest.vue'
 
 const ICONS = { quiet: Remove, busy: Clock, good: CircleCheck, warning: Lock, bad: CircleClose }
 
 /** A `sought` card is the one that the tool monitor pointed to. */
-const { call, sought } = defineProps<{ call: ToolCall; sought: boolean }>()
-const open = ref(sought)
-const tone = computed(() => toneOf(call.status))
+const { call } = defineProps<{ call: ToolCall; sought: boolean }>()
+const open = defineModel<boolean>('open', { required: true })
+const { forms } = useDesk()
+const asking = computed(() => forms.needsUser(call))
+const tone = computed(() => (asking.value ? 'warning' : toneOf(call.status)))
 const outcome = computed(() => (call.status === 'done' && call.summary ? say(call.summary) : t.value.call.statuses[call.status]))
 </script>
 
@@ -29,7 +32,7 @@ const outcome = computed(() => (call.status === 'done' && call.summary ? say(cal
     </button>
     <CallProgress v-if="call.status === 'running' && call.progress" class="progress" :progress="call.progress" />
     <CallDetails v-if="open" class="part" :call="call" />
-    <CallApproval v-if="call.status === 'awaiting_approval'" class="part" :call="call" :with-arguments="!open" />
+    <div v-if="asking" class="part"><CallRequest :call="call" :with-arguments="!open" /></div>
   </div>
 </template>
 

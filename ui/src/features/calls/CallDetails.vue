@@ -55,6 +55,7 @@ const facts = computed(() => {
 <template>
   <div class="stack" data-test="call-details">
     <FaultNote v-if="call.error" :fault="call.error" data-test="call-error" />
+    <FaultNote v-if="call.fallback" :fault="call.fallback" notice data-test="call-fallback" />
     <div>
       <h3>{{ t.call.arguments }}</h3>
       <CallArguments :value="call.arguments" />

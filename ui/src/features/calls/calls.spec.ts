@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
 import type { Event, ToolCall } from '@/backend/protocol'
 import { call, chat, fault, source, text, turn } from '@/testing/records'
-import { all, click, find, openWindow, settle, texts } from '@/testing/window'
+import { all, click, fill, find, openWindow, settle, texts } from '@/testing/window'
 
 const saved = { file: 'draft.eml', path: '/documents/draft.eml', created: true, undone: false }
 const wrote = call({ saved, sources: [source()] })
@@ -61,4 +61,38 @@ it('shows the part under way for as long as the call runs', async () => {
   expect(texts('call-progress')).toEqual(['Part 3 of 12'])
   await emit(changed(call()))
   expect(texts('call-progress')).toEqual([])
+})
+
+const asked: Event = { type: 'form_changed', call_id: 1, form: { message: '<b>Which</b> city?', schema: { properties: { city: { type: 'string' } } } } }
+const waiting = () => chat({ turns: [turn()], calls: [call({ status: 'running', provider: { kind: 'mcp', name: 'travel' } })] })
+
+it('keeps a call’s form across pages and past a refused answer', async () => {
+  const { emit, sent } = await openWindow('/chat/a', { get_chat: waiting, fill_form: ({ values }) => (values ? Promise.reject(fault('bad_values')) : null) })
+  await emit(asked)
+  await click('nav-notes')
+  expect(find('session-activity').attributes('data-activity')).toBe('approval')
+  location.hash = '#/chat/a'
+  await expect.poll(() => texts('form-message')).toEqual(['<b>Which</b> city?'])
+  expect([texts('form-asker'), all('phase')]).toEqual([['Question from MCP server: travel'], []])
+  await fill('city', 'Xi’an')
+  await click('form-send')
+  expect([texts('form-fault'), find('field').element.value]).toEqual([['Cause: bad_values'], 'Xi’an'])
+  await click('form-decline')
+  expect(sent('fill_form')).toEqual([{ call_id: 1, values: { city: 'Xi’an' } }, { call_id: 1, values: null }])
+  await emit(asked)
+  expect([find('field').element.value, find('form-send').element.disabled]).toEqual(['', false])
+})
+
+it.each<Event>([{ ...asked, form: null }, changed(call({ status: 'timed_out' }))])('drops a form at $type', async (event) => {
+  const { emit } = await openWindow('/chat/a', { get_chat: waiting })
+  await emit(asked)
+  await emit(event)
+  expect([all('call-form').length, all('phase').length]).toEqual([0, 1])
+})
+
+it('shows a call’s pictures, and that its result is a fallback', async () => {
+  const picture = 'data:image/png;base64,AA=='
+  await openWindow('/chat/a', { get_chat: () => chat({ calls: [call({ pictures: 2, fallback: fault('old_result') })] }), get_pictures: () => [picture, 'picture.png'] })
+  await click('tool-toggle')
+  expect([all('picture').map((image) => image.attributes('src')), texts('call-fallback')]).toEqual([[picture], ['Cause: old_result']])
 })

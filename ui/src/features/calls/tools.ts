@@ -15,6 +15,11 @@ export function useTools() {
       if (request === latest) tools.value = fetched
     })
 
+  async function turn({ name }: ToolInfo, enabled: boolean) {
+    await toasts.attempt(() => backend.call('switch_tool', { name, enabled }))
+    await refresh()
+  }
+
   watch(status.current, refresh, { immediate: true })
-  return { tools, refresh }
+  return { tools, refresh, turn }
 }

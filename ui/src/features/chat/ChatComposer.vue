@@ -1,38 +1,43 @@
 <script setup lang="ts">
-import { Paperclip, Top } from '@element-plus/icons-vue'
-import { computed, onMounted, ref, shallowRef, useTemplateRef, watch } from 'vue'
-import { toFault } from '@/backend'
-import type { Fault } from '@/backend/protocol'
+import { Paperclip } from '@element-plus/icons-vue'
+import { computed, defineAsyncComponent, onMounted, shallowRef, useTemplateRef, watch } from 'vue'
 import FaultNote from '@/components/FaultNote.vue'
 import IconButton from '@/components/IconButton.vue'
 import { useDesk } from '@/desk'
 import DraftFiles from '@/features/files/DraftFiles.vue'
-import MentionList from '@/features/files/MentionList.vue'
 import { useMentions } from '@/features/files/mentions'
 import { usePaste } from '@/features/files/paste'
+import ResourceButton from '@/features/servers/ResourceButton.vue'
 import { t } from '@/i18n'
+import { useAttempt } from '@/lib/attempt'
 import { isFreeEscape, onWindow } from '@/lib/events'
+import { useCommands, withPrompt, type ChosenPrompt } from './commands'
+import { useCompletion } from './completion'
+import CompletionList from './CompletionList.vue'
 import { draftKey } from './drafts'
 import MessageField from './MessageField.vue'
+import SendButton from './SendButton.vue'
+
+const PromptDialog = defineAsyncComponent(() => import('@/features/servers/PromptDialog.vue'))
 
 const props = defineProps<{ sessionId: string | null; running: boolean }>()
 const emit = defineEmits<{ begun: [sessionId: string] }>()
 const { attachments, backend, chats, drafts, models, toasts } = useDesk()
 const field = useTemplateRef('field')
-const sending = ref(false)
-const fault = shallowRef<Fault | null>(null)
+const { busy: sending, fault, attempt } = useAttempt()
 const text = computed(() => drafts.get(draftKey(props.sessionId)))
-const mentions = useMentions((completed, path) => {
-  type(completed)
-  attachments.add(props.sessionId, [path])
-})
+const prompt = shallowRef<ChosenPrompt | null>(null)
+const attach = (path: string) => attachments.add(props.sessionId, [path])
+const completion = useCompletion([useMentions(attach), useCommands((chosen) => (prompt.value = chosen))], type)
 const { keeping, onPaste } = usePaste(() => props.sessionId)
-const canSend = computed(() => text.value.trim() !== '' && !props.running && !sending.value && !keeping.value)
+const canSend = computed(() => text.value.trim() !== '' && !props.running && !sending.value && !keeping.value && !prompt.value)
 const pick = () => toasts.attempt(() => backend.native({ action: 'pick_files' }))
 
 function type(typed: string) {
+  prompt.value = null
   drafts.set(draftKey(props.sessionId), typed)
-  if (typed && !props.running) models.warm()
+  // A routine may need no model at all, and loading one would only slow it down.
+  if (typed && !typed.startsWith('/') && !props.running) models.warm()
 }
 
 async function send() {
@@ -40,11 +45,8 @@ async function send() {
   const from = props.sessionId
   const sent = text.value
   const files = attachments.of(from)
-  sending.value = true
-  mentions.close()
-  fault.value = null
-  field.value?.focus()
-  try {
+  begin()
+  await attempt(async () => {
     const { session_id: to } = await chats.send(from, sent.trim(), null, files)
     // The draft goes only now that it is stored, and what was typed since stays.
     const typed = drafts.get(draftKey(from))
@@ -52,11 +54,7 @@ async function send() {
     drafts.set(draftKey(to), typed.startsWith(sent) ? typed.slice(sent.length) : typed)
     attachments.sent(from, to, files)
     if (from === null && props.sessionId === null) emit('begun', to)
-  } catch (thrown) {
-    fault.value = toFault(thrown)
-  } finally {
-    sending.value = false
-  }
+  })
 }
 
 function stop() {
@@ -67,7 +65,8 @@ function stop() {
 }
 
 function begin() {
-  mentions.close()
+  completion.close()
+  prompt.value = null
   fault.value = null
   field.value?.focus()
 }
@@ -80,7 +79,7 @@ onWindow('keydown', (event) => isFreeEscape(event) && stop())
 <template>
   <FaultNote v-if="fault" :fault="fault" data-test="send-fault" />
   <div class="composer card" @click.self="field?.focus()">
-    <MentionList :paths="mentions.paths.value" :active="mentions.active.value" @choose="mentions.choose" />
+    <CompletionList v-bind="completion.listProps.value" />
     <DraftFiles :session-id="sessionId" :keeping="keeping" />
     <MessageField
       id="composer"
@@ -88,7 +87,7 @@ onWindow('keydown', (event) => isFreeEscape(event) && stop())
       :model-value="text"
       :placeholder="t.chat.placeholder"
       :aria-label="t.chat.message"
-      v-bind="mentions.fieldProps.value"
+      v-bind="completion.fieldProps.value"
       data-test="composer"
       @paste="onPaste"
       @update:model-value="type"
@@ -96,15 +95,12 @@ onWindow('keydown', (event) => isFreeEscape(event) && stop())
     />
     <div class="row">
       <IconButton class="attach" :icon="Paperclip" :label="t.files.attach" data-test="attach" @click="pick" />
+      <ResourceButton @kept="attach" />
       <span class="keys grow clip" @click="field?.focus()">{{ t.chat.keys }}</span>
-      <button v-if="running" type="button" class="action" :aria-label="t.chat.stop" :title="t.chat.stop" data-test="stop" @click="stop">
-        <span class="square" />
-      </button>
-      <button v-else type="button" class="action" :aria-label="t.chat.send" :title="t.chat.send" :disabled="!canSend" data-test="send" @click="send">
-        <Top class="icon" aria-hidden="true" />
-      </button>
+      <SendButton :running="running" :can-send="canSend" @send="send" @stop="stop" />
     </div>
   </div>
+  <PromptDialog v-if="prompt" v-bind="prompt" @text="type(withPrompt(text, $event))" @close="prompt = null" />
 </template>
 
 <style scoped>
@@ -131,32 +127,5 @@ onWindow('keydown', (event) => isFreeEscape(event) && stop())
   color: var(--muted);
   font-size: 12px;
   user-select: none;
-}
-
-.action {
-  display: grid;
-  place-items: center;
-  width: 32px;
-  height: 32px;
-  border-radius: 50%;
-  outline-offset: 2px;
-  background: var(--accent);
-  color: var(--on-accent);
-}
-
-.action:hover {
-  background: var(--accent-hover);
-}
-
-.action:disabled {
-  background: var(--hover);
-  color: var(--muted);
-}
-
-.square {
-  width: 11px;
-  height: 11px;
-  border-radius: 2px;
-  background: currentcolor;
 }
 </style>

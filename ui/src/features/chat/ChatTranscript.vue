@@ -17,6 +17,7 @@ const content = useTemplateRef('content')
 const { following, toEnd, onScroll, holding } = useFollowing(useTemplateRef('scroller'), content)
 const paging = ref(false)
 const lastTurn = computed(() => thread.exchanges.at(-1)?.turn.id)
+const usedTools = computed(() => thread.exchanges.some(({ calls }) => calls.some(({ status }) => status === 'done')))
 /** The call that the tool monitor sent the user to. */
 const soughtCall = computed(() => (route.query.call ? Number(route.query.call) : undefined))
 
@@ -65,6 +66,7 @@ watch(
           :key="exchange.turn.id"
           :exchange="exchange"
           :last="exchange.turn.id === lastTurn"
+          :repeatable="exchange.turn.id === lastTurn && usedTools"
           :sought-call="soughtCall"
         />
       </div>

@@ -5,32 +5,42 @@ import FaultNote from '@/components/FaultNote.vue'
 import IconButton from '@/components/IconButton.vue'
 import { useDesk } from '@/desk'
 import { renderForClipboard } from '@/features/markdown/render'
+import SaveRoutine from '@/features/skills/SaveRoutine.vue'
 import { t } from '@/i18n'
 import { focusComposer } from '@/lib/focus'
 import { ElButton } from '@/widgets/button'
 import SourceList from './SourceList.vue'
 import type { Exchange } from './thread'
+import TurnOffers from './TurnOffers.vue'
 
-/** Only the last turn offers Retry, which would otherwise drop the later ones at a click. */
-const { exchange } = defineProps<{ exchange: Exchange; last: boolean }>()
+/**
+ * Only the last turn offers Retry, which would otherwise drop the later ones at a click.
+ * A `repeatable` turn ends a chat whose calls a routine could make again.
+ */
+const { exchange } = defineProps<{ exchange: Exchange; last: boolean; repeatable: boolean }>()
 const { chats, toasts } = useDesk()
-const retrying = ref(false)
+const sending = ref(false)
 
 const failure = computed(() => (exchange.turn.status === 'failed' ? exchange.turn.error : null))
 const sources = computed(() => exchange.calls.flatMap((call) => (call.saved?.undone ? [] : call.sources)))
 const answer = computed(() => exchange.messages.findLast(({ role, content }) => role === 'assistant' && content.trim())?.content)
+const offers = computed(() => exchange.turn.skill?.offers ?? [])
+const question = computed(() => exchange.messages.find(({ role }) => role === 'user'))
 
-async function retry() {
-  const question = exchange.messages.find(({ role }) => role === 'user')
-  if (!question || retrying.value) return
-  retrying.value = true
-  await toasts.attempt(() => chats.send(question.session_id, question.content, question.turn_id, question.attachments))
-  retrying.value = false
+/** Sends with this turn's attachments. */
+async function send(text: string, replaces: number | null) {
+  if (sending.value) return
+  sending.value = true
+  await toasts.attempt(() => chats.send(exchange.turn.session_id, text, replaces, question.value?.attachments))
+  sending.value = false
   focusComposer()
 }
+
+const retry = () => question.value && send(question.value.content, exchange.turn.id)
 </script>
 
 <template>
+  <TurnOffers v-if="last && offers.length > 0" :offers="offers" :disabled="sending" @choose="send($event, null)" />
   <SourceList v-if="sources.length > 0" :sources="sources" :session-id="exchange.turn.session_id" />
   <FaultNote v-if="failure" :fault="failure" data-test="turn-fault">
     <template v-if="last" #default>
@@ -48,6 +58,7 @@ async function retry() {
       @click="toasts.copy(answer, renderForClipboard(answer))"
     />
     <IconButton v-if="last && !failure" :icon="RefreshRight" :label="t.chat.retry" data-test="retry" @click="retry" />
+    <SaveRoutine v-if="repeatable && exchange.turn.status === 'done' && !exchange.turn.skill?.is_routine" :session-id="exchange.turn.session_id" />
   </div>
 </template>
 

@@ -1,6 +1,7 @@
 import { expect, it, vi } from 'vitest'
 import { watch } from 'vue'
 import type { Chat, Event } from '@/backend/protocol'
+import { createForms } from '@/features/calls/forms'
 import { seeded } from '@/testing/random'
 import { call, chat, fault, question, reply, turn } from '@/testing/records'
 import { fakeBackend, held, type Script } from '@/testing/window'
@@ -8,7 +9,7 @@ import { createChats } from './chats'
 import type { Thread } from './thread'
 
 function start(script: Script = {}) {
-  const chats = createChats(fakeBackend(script).backend)
+  const chats = createChats(fakeBackend(script).backend, createForms())
   return { chats, thread: chats.open('a') as Thread }
 }
 

@@ -3,6 +3,7 @@
 import { shallowReactive } from 'vue'
 import type { Backend } from '@/backend'
 import type { Event, ToolCall } from '@/backend/protocol'
+import type { Forms } from '@/features/calls/forms'
 import {
   exchangeOf, isRunning, mergeCall, mergeChat, mergeMessage, mergeNotice, mergeTurn, newThread, startTurn,
   type Exchange, type Thread, type Writing,
@@ -10,7 +11,7 @@ import {
 
 export type Activity = 'running' | 'approval' | 'unread'
 
-export function createChats(backend: Backend) {
+export function createChats(backend: Backend, forms: Forms) {
   const threads = shallowReactive(new Map<string, Thread>())
   const unread = shallowReactive(new Set<string>())
   /** A deleted chat's turn may still report its end. */
@@ -61,6 +62,8 @@ export function createChats(backend: Backend) {
         return applyCall(event.call)
       case 'notice':
         return mergeNotice(threadOf(event.session_id), event.turn_id, event.notice)
+      case 'turn_changed':
+        return mergeTurn(threadOf(event.turn.session_id), event.turn)
       case 'turn_finished':
         if (event.turn.session_id !== openId && event.turn.status !== 'cancelled') unread.add(event.turn.session_id)
         return mergeTurn(threadOf(event.turn.session_id), event.turn)
@@ -71,6 +74,7 @@ export function createChats(backend: Backend) {
       case 'session_changed':
         deleted.delete(event.session.id)
         return
+      case 'form_changed':
       case 'status_changed':
       case 'notes_changed':
       case 'job_progress':
@@ -112,7 +116,7 @@ export function createChats(backend: Backend) {
   function activityOf(id: string): Activity | null {
     const last = threads.get(id)?.exchanges.at(-1)
     if (last?.turn.status !== 'running') return unread.has(id) ? 'unread' : null
-    return last.calls.some(({ status }) => status === 'awaiting_approval') ? 'approval' : 'running'
+    return last.calls.some(forms.needsUser) ? 'approval' : 'running'
   }
 
   return { apply, open, loadLatest, loadEarlier, send, activityOf }

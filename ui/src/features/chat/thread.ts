@@ -48,6 +48,7 @@ export function exchangeOf(thread: Thread, id: number): Exchange | undefined {
     status: 'running',
     error: null,
     notices: [],
+    skill: null,
     superseded: false,
     started_at: Date.now(),
     finished_at: null,
@@ -72,7 +73,9 @@ export function mergeTurn(thread: Thread, turn: Turn) {
   if (turn.superseded) return dropTurns(thread, turn.id, turn.id + 1)
   const exchange = exchangeOf(thread, turn.id)
   if (exchange?.turn.status !== 'running') return
-  exchange.turn = { ...turn, notices: distinct([...exchange.turn.notices, ...turn.notices]) }
+  // The reply to `send` may come after the turn has taken up a skill.
+  const skill = turn.status === 'running' ? (turn.skill ?? exchange.turn.skill) : turn.skill
+  exchange.turn = { ...turn, skill, notices: distinct([...exchange.turn.notices, ...turn.notices]) }
   if (turn.status !== 'running') Object.assign(exchange, { phase: null, writing: null })
 }
 

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
+import { complete } from '@/features/chat/completion'
 import { seeded } from '@/testing/random'
-import { complete, mentionAt } from './mentions'
+import { mentionAt } from './mentions'
 import { splitAtQuote } from './quote'
 
 const PARTS = ['a', 'B', 'İ', '销', '😀', ' ', '\n', '@', '＠', '(', '*', '\\']

@@ -7,7 +7,7 @@ import JobState from './JobState.vue'
 const { backend, jobs, toasts } = useDesk()
 
 async function choose() {
-  const path = await backend.native({ action: 'pick_model_file' })
+  const path = await backend.native({ action: 'pick_file', extensions: ['gguf'] })
   if (!path) return
   const name = path.split(/[\\/]/).at(-1) ?? path
   const done = await jobs.run('import', name, (job) => backend.call('import_model', { job, path }))

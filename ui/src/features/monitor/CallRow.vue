@@ -4,10 +4,11 @@ import { useRouter } from 'vue-router'
 import type { ToolCall } from '@/backend/protocol'
 import ToneTag from '@/components/ToneTag.vue'
 import { useDesk } from '@/desk'
-import CallApproval from '@/features/calls/CallApproval.vue'
 import CallDetails from '@/features/calls/CallDetails.vue'
 import CallDuration from '@/features/calls/CallDuration.vue'
+import CallPictures from '@/features/calls/CallPictures.vue'
 import CallProgress from '@/features/calls/CallProgress.vue'
+import CallRequest from '@/features/calls/CallRequest.vue'
 import SavedFile from '@/features/calls/SavedFile.vue'
 import { say, t } from '@/i18n'
 import { formatMoment, formatWhen } from '@/i18n/format'
@@ -48,7 +49,8 @@ const jump = () => router.push({ path: `/chat/${call.session_id}`, query: { turn
       <CallProgress v-if="call.status === 'running' && call.progress" :progress="call.progress" />
       <SavedFile v-if="call.saved" :call="call" :saved="call.saved" />
       <CallDetails :call="call" />
-      <CallApproval v-if="call.status === 'awaiting_approval'" :call="call" :with-arguments="false" />
+      <CallPictures v-if="call.pictures > 0" :call-id="call.id" />
+      <CallRequest :call="call" :with-arguments="false" />
       <div v-if="call.session_id !== null">
         <ElButton size="small" data-test="jump" @click="jump">{{ t.monitor.jump }}</ElButton>
       </div>

@@ -7,7 +7,7 @@ import { useDesk } from '@/desk'
 import { needsAttention } from '@/features/shell/status'
 import { t } from '@/i18n'
 import CallList from './CallList.vue'
-import ServiceList from './ServiceList.vue'
+import ModelServer from './ModelServer.vue'
 
 const route = useRoute()
 const router = useRouter()
@@ -24,9 +24,9 @@ const view = computed({
       <ChoiceBar v-model="view" name="view" :label="t.monitor.title" :choices="t.monitor.views" />
     </template>
     <div v-if="status" class="scroller">
-      <ServiceList v-if="view === 'services'" :status="status" />
+      <ModelServer v-if="view === 'services'" :server="status.model_server" />
       <template v-else>
-        <button v-if="needsAttention(status)" type="button" class="trouble" data-test="service-trouble" @click="view = 'services'">
+        <button v-if="needsAttention(status).monitor" type="button" class="trouble" data-test="service-trouble" @click="view = 'services'">
           {{ t.monitor.trouble }}
         </button>
         <CallList />

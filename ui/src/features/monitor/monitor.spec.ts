@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import type { CallPage } from '@/backend/protocol'
-import { call, chat, fault, question, status, tool, turn } from '@/testing/records'
+import { call, chat, fault, question, server, skill, status, tool, turn } from '@/testing/records'
 import { all, click, find, held, openWindow, press } from '@/testing/window'
 
 const rows = () => all('call-row').map((row) => `${row.attributes('data-call')} ${row.attributes('data-status')}`)
@@ -53,21 +53,18 @@ it('jumps to a call on an earlier page of its chat, and opens it', async () => {
   expect(find('tool-card').text()).toContain('the notes')
 })
 
-it('shows why a server or a skill is broken, with the log and Restart', async () => {
+it('shows why the model server is broken, with the log and Restart', async () => {
   const broken = status({
-    mcp_servers: [{ name: 'tickets', tools: 0, service: { state: 'failed', error: fault('mcp_stopped'), restarts: 3 } }],
-    skills: [{ name: 'weather', kind: 'script', description: '', file: 'weather.yaml', error: fault('bad_skill') }],
+    model_server: { kind: 'own', address: null, service: { state: 'failed', error: fault('ollama_stopped'), restarts: 3 } },
+    mcp_servers: [server()],
+    skills: [skill()],
   })
-  const { sent } = await openWindow('/monitor', { get_status: () => broken, get_log: ({ mcp_server }) => `${mcp_server} crashed` })
-  expect(find('attention').exists()).toBe(true)
+  const { sent } = await openWindow('/monitor', { get_status: () => broken, get_log: () => 'it crashed' })
+  expect(find('nav-monitor', ' [data-test="attention"]').exists()).toBe(true)
   await click('service-trouble')
-  expect(find('skill').text()).toContain('Cause: bad_skill')
-  await click('mcp-server', ' [data-test="service-log"] button')
-  expect(find('mcp-server').text()).toMatch(/restarted 3 times.*Cause: mcp_stopped.*tickets crashed/)
-
-  await click('mcp-server', ' [data-test="restart"]')
-  await click('reload-mcp')
-  await click('model-server', ' [data-test="restart"]')
-  expect(sent('reload_mcp')).toEqual([{ restart: 'tickets' }, { restart: null }])
-  expect(sent('restart_model_server')).toHaveLength(1)
+  await click('service-log', ' button')
+  expect(find('model-server').text()).toMatch(/restarted 3 times.*Cause: ollama_stopped.*it crashed/)
+  expect([all('mcp-server'), all('skill')]).toEqual([[], []])
+  await click('restart')
+  expect([sent('get_log'), sent('restart_model_server')]).toEqual([[{ mcp_server: null }], [{}]])
 })

@@ -58,7 +58,7 @@ function onEscape(event: KeyboardEvent) {
       </div>
       <ElButton v-if="!adding" data-test="note-cancel" @click="emit('done')">{{ t.common.cancel }}</ElButton>
       <ElButton type="primary" :disabled="!canSave" :data-test="adding ? 'note-add' : 'note-save'" @click="save">
-        {{ adding ? t.notes.add : t.notes.save }}
+        {{ adding ? t.notes.add : t.common.save }}
       </ElButton>
     </div>
     <FaultNote v-if="fault" :fault="fault" data-test="note-fault" />

@@ -35,7 +35,7 @@ async function remove(click: MouseEvent) {
     <div v-else class="row">
       <p class="grow" data-test="note-text">{{ note.text }}</p>
       <span class="hint" :title="formatMoment(note.updated_at)">{{ formatWhen(note.updated_at) }}</span>
-      <IconButton :icon="EditPen" :label="t.notes.edit" data-test="note-edit" @click="edited = note.text" />
+      <IconButton :icon="EditPen" :label="t.common.edit" data-test="note-edit" @click="edited = note.text" />
       <IconButton :icon="Delete" :label="t.notes.delete" data-test="note-delete" @click="remove" />
     </div>
   </li>

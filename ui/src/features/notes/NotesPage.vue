@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import FaultNote from '@/components/FaultNote.vue'
-import PageFrame from '@/components/PageFrame.vue'
+import ListPage from '@/components/ListPage.vue'
 import { useDesk } from '@/desk'
 import { t } from '@/i18n'
 import { onWindow } from '@/lib/events'
@@ -20,30 +20,17 @@ onWindow('focus', () => changes.value++)
 </script>
 
 <template>
-  <PageFrame :title="t.notes.title" data-test="notes">
-    <div class="scroller">
-      <div class="column stack">
-        <p class="hint">{{ t.notes.intro }}</p>
-        <NoteForm v-model="typed" class="new card" :note-id="null" @done="typed = ''" />
-        <FaultNote v-if="fault" :fault="fault" />
-        <ul v-if="notes?.length" class="card rows">
-          <NoteItem v-for="note in notes" :key="note.id" :note="note" />
-        </ul>
-        <p v-else-if="notes" class="none hint" data-test="no-notes">{{ t.notes.none }}</p>
-      </div>
-    </div>
-  </PageFrame>
+  <ListPage :title="t.notes.title" :intro="t.notes.intro" data-test="notes">
+    <NoteForm v-model="typed" class="new card" :note-id="null" @done="typed = ''" />
+    <FaultNote v-if="fault" :fault="fault" />
+    <ul v-if="notes?.length" class="card rows">
+      <NoteItem v-for="note in notes" :key="note.id" :note="note" />
+    </ul>
+    <p v-else-if="notes" class="none hint" data-test="no-notes">{{ t.notes.none }}</p>
+  </ListPage>
 </template>
 
 <style scoped>
-.scroller {
-  overflow-y: auto;
-}
-
-.column {
-  padding-block: 22px;
-}
-
 .new {
   padding: 8px 8px 8px 16px;
   border-color: var(--line-strong);
@@ -55,10 +42,5 @@ onWindow('focus', () => changes.value++)
 
 ul {
   list-style: none;
-}
-
-.none {
-  padding-block: 48px;
-  text-align: center;
 }
 </style>

@@ -10,7 +10,7 @@ import { providerName } from '@/lib/calls'
 import { ElSwitch } from '@/widgets/switch'
 
 const { backend, toasts } = useDesk()
-const { tools, refresh } = useTools()
+const { tools, refresh, turn } = useTools()
 
 const groups = computed(() => {
   const byProvider = new Map<string, ToolInfo[]>()
@@ -20,11 +20,6 @@ const groups = computed(() => {
   }
   return byProvider
 })
-
-async function turn({ name }: ToolInfo, enabled: boolean) {
-  await toasts.attempt(() => backend.call('switch_tool', { name, enabled }))
-  await refresh()
-}
 
 async function revoke({ name }: ToolInfo) {
   await toasts.attempt(() => backend.call('revoke_tool', { name }))

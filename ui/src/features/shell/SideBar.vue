@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { DataLine, Notebook, Plus, Setting } from '@element-plus/icons-vue'
+import { Connection, DataLine, MagicStick, Notebook, Plus, Setting } from '@element-plus/icons-vue'
 import { computed, nextTick } from 'vue'
 import { RouterLink, useRouter } from 'vue-router'
 import AppLogo from '@/components/AppLogo.vue'
@@ -10,9 +10,11 @@ import { onWindow } from '@/lib/events'
 import { focusComposer } from '@/lib/focus'
 import { needsAttention } from './status'
 
+const PAGES = { skills: MagicStick, servers: Connection, notes: Notebook, monitor: DataLine, settings: Setting }
+
 const router = useRouter()
 const { current: status } = useDesk().status
-const attention = computed(() => status.value !== null && needsAttention(status.value))
+const attention = computed(() => status.value && needsAttention(status.value))
 
 async function newChat() {
   await router.push('/chat')
@@ -37,18 +39,10 @@ onWindow('keydown', (event) => {
     </button>
     <SessionList />
     <nav :aria-label="t.shell.pages">
-      <RouterLink to="/notes" class="row" data-test="nav-notes">
-        <Notebook class="icon" aria-hidden="true" />
-        {{ t.notes.title }}
-      </RouterLink>
-      <RouterLink to="/monitor" class="row" data-test="nav-monitor">
-        <DataLine class="icon" aria-hidden="true" />
-        <span class="grow">{{ t.monitor.title }}</span>
-        <span v-if="attention" class="dot" role="img" :aria-label="t.shell.needsAttention" :title="t.shell.needsAttention" data-test="attention" />
-      </RouterLink>
-      <RouterLink to="/settings" class="row" data-test="nav-settings">
-        <Setting class="icon" aria-hidden="true" />
-        {{ t.settings.title }}
+      <RouterLink v-for="(icon, page) in PAGES" :key="page" :to="`/${page}`" class="row" :data-test="`nav-${page}`">
+        <component :is="icon" class="icon" aria-hidden="true" />
+        <span class="grow">{{ t[page].title }}</span>
+        <span v-if="attention?.[page]" class="dot" role="img" :aria-label="t.shell.needsAttention" :title="t.shell.needsAttention" data-test="attention" />
       </RouterLink>
     </nav>
   </aside>
@@ -100,6 +94,13 @@ nav {
 nav a {
   padding: 7px 10px;
   border-radius: 8px;
+}
+
+/* A low window keeps its room for the chats. */
+@media (max-height: 640px) {
+  nav a {
+    padding-block: 3px;
+  }
 }
 
 nav a:hover {

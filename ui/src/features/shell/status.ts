@@ -32,7 +32,11 @@ export function createStatus(backend: Backend) {
   return { current, fault, apply, open, change, fixedBy }
 }
 
-export function needsAttention({ model_server, mcp_servers, mcp_error, skills }: Status): boolean {
-  const failed = [model_server, ...mcp_servers].some(({ service }) => service.state === 'failed')
-  return failed || mcp_error !== null || skills.some((skill) => skill.error)
+/** Which pages have something to put right. What is switched off troubles nobody. */
+export function needsAttention({ model_server, mcp_servers, mcp_error, skills }: Status): Record<string, boolean> {
+  return {
+    monitor: model_server.service.state === 'failed',
+    servers: mcp_error !== null || mcp_servers.some(({ enabled, service }) => enabled && service.state === 'failed'),
+    skills: skills.some(({ enabled, errors }) => enabled && errors.length > 0),
+  }
 }

@@ -1,0 +1,25 @@
+<script setup lang="ts">
+import type { ModelServer } from '@/backend/protocol'
+import PageSection from '@/components/PageSection.vue'
+import { t } from '@/i18n'
+import ServiceRow from './ServiceRow.vue'
+
+defineProps<{ server: ModelServer }>()
+</script>
+
+<template>
+  <div class="column">
+    <PageSection :title="t.monitor.views.services">
+      <div class="card rows">
+        <ServiceRow
+          :title="t.monitor.serverKinds[server.kind]"
+          :note="server.address"
+          :service="server.service"
+          :mcp-server="null"
+          :remote="server.kind !== 'own'"
+          data-test="model-server"
+        />
+      </div>
+    </PageSection>
+  </div>
+</template>

@@ -1,0 +1,5 @@
+/** Whether any of the texts holds what was typed, whatever the case. */
+export function matches(search: string, ...texts: string[]): boolean {
+  const sought = search.trim().toLowerCase()
+  return texts.some((text) => text.toLowerCase().includes(sought))
+}
