@@ -77,7 +77,7 @@ onMounted(() => requestAnimationFrame(() => body.value?.querySelector<HTMLElemen
   justify-content: end;
 }
 
-.buttons > .el-button {
+.buttons > :deep(.el-button) {
   margin-left: 0;
 }
 </style>
