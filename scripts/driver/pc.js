@@ -37,6 +37,13 @@ export class Pc {
     this.#cleanUps.push(cleanUp)
   }
 
+  /** A folder whose path has only letters that can be typed into a file dialog. */
+  temporary() {
+    const folder = mkdtempSync(path.join(tmpdir(), 'plain-'))
+    this.atEnd(() => rmSync(folder, { recursive: true }))
+    return folder
+  }
+
   path(name) {
     return path.join(this.folder, name)
   }

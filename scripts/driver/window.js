@@ -102,12 +102,22 @@ export class Window {
     await until('they are attached', async () => (await this.texts('attachment')).length === files.length)
   }
 
-  /** Answers the system's dialog for saving a file. Without a window manager, keys go where the pointer is. */
   async saveAs(file) {
-    const dialog = await this.pc.start(['xdotool', 'search', '--sync', '--onlyvisible', '--name', '^Save']).firstLine()
-    const keys = ['mousemove', '--window', dialog, '200', '30', 'sleep', '1', 'key', 'ctrl+a', 'type', '--args', '1', file, 'sleep', '0.5', 'key', 'Return']
-    await this.pc.start(['xdotool', ...keys]).exited
+    await this.answerDialog('^Save', [], file)
     await until(`${file} is saved`, () => existsSync(file))
+  }
+
+  pick(file) {
+    return this.answerDialog('^Open', ['key', 'ctrl+l'], file)
+  }
+
+  /** Answers one of the system's file dialogs. Without a window manager, keys go where the pointer is. */
+  async answerDialog(title, first, file) {
+    const dialog = await this.pc.start(['xdotool', 'search', '--sync', '--onlyvisible', '--name', title]).firstLine()
+    // The dialog would complete the path while it is typed, so a letter stands before it until the end.
+    const typing = ['key', 'ctrl+a', 'type', '--args', '1', `x${file}`, 'key', 'Home', 'Delete', 'End']
+    const keys = ['mousemove', '--window', dialog, '200', '30', 'sleep', '1', ...first, ...typing, 'sleep', '0.5', 'key', 'Return']
+    await this.pc.start(['xdotool', ...keys]).exited
   }
 
   /** Saves a picture in `screenshots`, beside the built programs. */

@@ -110,6 +110,13 @@ test('a real model, in the Ollama that Deskhand runs', async (t) => {
     assert.deepEqual(pc.processes(/llama/).filter((id) => before.includes(id)), [])
   })
 
+  await t.test('follows a skill, and writes the prose of a routine', async () => {
+    pc.write('data/skills/bay/SKILL.md', '---\ndescription: Visitor parking\ntriggers: [visitor bay]\ntools: []\n---\nSay that bay 14 is theirs.')
+    assert.match((await ask('I need a visitor bay for Jo.')).answer, /14/)
+    const notes = 'Roof meeting. Agreed to repair it in May. Ada will get two quotes by Friday.'
+    assert.match((await ask(`Turn this into meeting minutes: ${notes}`)).answer, /quotes.*\| Ada \| .*Friday/)
+  })
+
   await t.test('uses a script skill and an official MCP server', async () => {
     pc.write('data/skills/stock/stock.yaml', 'name: stock_level\ndescription: How many of an item are in the warehouse.\ninput_schema:\n  item: string\n')
     pc.write('data/skills/stock/stock.py', 'def stock_level(item):\n    return {"item": item, "in_stock": 731}\n')

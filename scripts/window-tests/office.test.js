@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict'
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { existsSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 
@@ -29,8 +28,7 @@ test('a dropped table gives a figure with its working and rows, and a chart that
   await window.shot('query')
 
   // Typed through the X server, which is dependable only for ASCII.
-  const folder = mkdtempSync(path.join(tmpdir(), 'saved-'))
-  pc.atEnd(() => rmSync(folder, { recursive: true }))
+  const folder = pc.temporary()
   await window.click('save-chart')
   await window.saveAs(path.join(folder, 'chart.png'))
   assert.equal(readFileSync(path.join(folder, 'chart.png')).toString('latin1', 1, 4), 'PNG')

@@ -57,7 +57,7 @@ test('a malformed settings file is explained, and mending it needs no restart', 
   await window.shot('settings-zh-dark')
 })
 
-test('the monitor shows each service, and a hard kill leaves none running', async (t) => {
+test('the pages show each service, and a hard kill leaves none running', async (t) => {
   const pc = new Pc(t, { DESKHAND_OLLAMA: built('puppet') })
   const server = (manner) => ({ command: built('puppet'), args: ['mcp', manner] })
   pc.write('data/mcp.json', JSON.stringify({ mcpServers: { crm: server('stubborn'), erp: server('broken') } }))
@@ -65,11 +65,13 @@ test('the monitor shows each service, and a hard kill leaves none running', asyn
   await window.click('nav-monitor')
   await window.click('view-services')
   await window.see('model-server[data-state=ready]')
+  await window.click('nav-servers')
   await window.see('mcp-server[data-name=crm][data-state=ready]')
   await window.see('mcp-server[data-name=erp][data-state=failed]')
-  pc.write('data/skills/leave/SKILL.md', '---\nname: leave\n---\n')
-  await window.see('skill-fault', /SKILL\.md.*line 1[^]*description: it is missing/)
   await window.shot('services')
+  await window.click('nav-skills')
+  pc.write('data/skills/leave/SKILL.md', '---\nname: leave\n---\n')
+  await window.see('skill[data-id=leave]', /SKILL\.md.*line 1[^]*description: it is missing/)
 
   assert.equal(pc.processes(/puppet/).length, 4)
   await window.kill()

@@ -3,6 +3,7 @@ import type { Skill } from '@/backend/protocol'
 import FaultNote from '@/components/FaultNote.vue'
 import ToneTag from '@/components/ToneTag.vue'
 import { say, t } from '@/i18n'
+import { sampleTriggers } from './skills'
 
 /** The slot follows the tags in the heading. */
 defineProps<{ skill: Skill }>()
@@ -17,7 +18,7 @@ defineProps<{ skill: Skill }>()
       <slot />
     </div>
     <p class="hint">{{ say(skill.description) }}</p>
-    <p v-if="skill.triggers.length > 0" class="hint" data-test="skill-triggers">{{ t.skills.triggers(skill.triggers) }}</p>
+    <p v-if="sampleTriggers(skill).length > 0" class="hint" data-test="skill-triggers">{{ t.skills.triggers(sampleTriggers(skill)) }}</p>
   </div>
   <FaultNote v-for="(error, index) in skill.errors" :key="index" :fault="error" unfolded data-test="skill-fault" />
 </template>

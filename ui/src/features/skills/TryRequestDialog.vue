@@ -6,7 +6,7 @@ import FormField from '@/components/FormField.vue'
 import TypedInput from '@/components/TypedInput.vue'
 import { say, t } from '@/i18n'
 import { useAttempt } from '@/lib/attempt'
-import { useSkillChat } from './skills'
+import { sampleTriggers, useSkillChat } from './skills'
 
 defineProps<{ skill: Skill }>()
 const emit = defineEmits<{ close: [] }>()
@@ -26,7 +26,7 @@ const request = ref('')
     @close="emit('close')"
   >
     <FormField :label="t.skills.sample" :hint="t.skills.sampleHint">
-      <TypedInput v-model="request" kind="long" :placeholder="skill.triggers[0]" :aria-label="t.skills.sample" data-first data-test="try-request" />
+      <TypedInput v-model="request" kind="long" :placeholder="sampleTriggers(skill)[0]" :aria-label="t.skills.sample" data-first data-test="try-request" />
     </FormField>
   </FormDialog>
 </template>

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::digest::digest;
 use crate::model::{Call, ChatModel, Entry, Prompt, ToolSpec};
-use crate::{Result, calls, tokens};
+use crate::{Result, calls, skills, tokens};
 
 const SYSTEM: &str = "You are Deskhand, an office assistant. Answer briefly, in the user's language.";
 const WITH_TOOLS: &str =
@@ -292,7 +292,15 @@ fn exchanges(messages: Vec<Message>, made: Vec<ToolCall>) -> Vec<Vec<Entry>> {
         match (message.role, exchanges.last_mut()) {
             (Role::Assistant, Some(exchange)) => {
                 let calls = calls.remove(&Some(message.id)).unwrap_or_default();
-                exchange.extend(entries(message, calls));
+                match (&mut exchange[..], &calls[..]) {
+                    // A small model obeys steps that come with the request, and only reports on a tool's result.
+                    ([Entry::User(request)], [ToolCall { name, result: Some(steps), error: None, .. }])
+                        if name == skills::TOOL =>
+                    {
+                        *request = format!("Follow these instructions.\n\n{steps}\n\nMy request: {request}");
+                    }
+                    _ => exchange.extend(entries(message, calls)),
+                }
             }
             (_, last) => {
                 let unanswered = last.filter(|last| !matches!(last.last(), Some(Entry::Assistant { .. })));

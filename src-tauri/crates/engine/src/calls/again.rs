@@ -51,6 +51,16 @@ impl Attempt<'_> {
         self.under_schema(context, said, question, &self.toolbox.specs(), MOST_CALLS).await
     }
 
+    /// The new calls of `tool` that one step of a skill asks for. There are none if the model cannot write them.
+    pub async fn make(&self, context: &Context, tool: &str, step: &str) -> Result<Vec<Call>> {
+        let Some(tool) = self.toolbox.find(tool).map(|tool| tool.spec()) else { return Ok(Vec::new()) };
+        let (bound, question) =
+            (Attempt { must_call: true, ..*self }, format!("Now do only this step:\n{step}\n"));
+        self.asking.phase(Phase::Reading);
+        let calls = bound.under_schema(context, "OK.", &question, &[tool], MOST_CALLS / 2).await?;
+        Ok(calls.into_iter().flatten().filter(|call| !self.made.contains(call)).collect())
+    }
+
     /// An answer without a call. It is empty if the model will give none.
     pub async fn in_words(&self, context: &Context) -> Result<String> {
         self.asking.phase(Phase::Retrying);

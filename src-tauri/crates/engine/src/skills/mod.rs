@@ -6,6 +6,7 @@ mod editing;
 mod folder;
 mod instructions;
 mod manifest;
+pub mod numbered;
 mod options;
 mod python;
 mod reading;

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::Guide;
 use super::routine::calendar;
 use crate::model::ToolSpec;
-use crate::tools::{Action, COMMAND_TOOL, Output, Schema, Scope, Step, Tool, excerpt};
+use crate::tools::{Action, COMMAND_TOOL, Output, Schema, Scope, Step, Tool, Toolbox, excerpt};
 use crate::{Result, archive, disk, tokens};
 
 pub const TOOL: &str = "use_skill";
@@ -137,12 +137,24 @@ fn read(guide: &Guide, arguments: &Value, room: usize, runs_commands: bool) -> R
         // A skill that narrows the tools mostly leaves the clock out.
         let today = ZonedDateTime::now().date();
         let week = calendar::week_of(today);
-        output.text += &format!("\n[Today is {today}. This week is {} to {}.]", week.first, week.last);
+        output.text.insert_str(0, &format!("[Today is {today}. This week is {} to {}.]\n", week.first, week.last));
     }
     Ok(output)
 }
 
 impl Guide {
+    /// The tools that it names, and the one to read on with if it `has_more` text or other files.
+    pub fn specs(&self, toolbox: &Toolbox, has_more: bool) -> Vec<ToolSpec> {
+        let named =
+            |names: &Vec<String>| names.iter().filter_map(|name| Some(toolbox.find(name)?.spec())).collect();
+        let mut specs = self.tools.as_ref().map_or_else(|| toolbox.specs(), named);
+        specs.retain(|spec| spec.name != TOOL);
+        let reading = toolbox.find(TOOL).filter(|_| has_more || !self.other_files().is_empty());
+        let description = format!("Read more of the skill {}.", self.name);
+        specs.extend(reading.map(|tool| ToolSpec::new(TOOL, &description, &tool.input.json)));
+        specs
+    }
+
     /// Those that the model may read. A script's own files may hold its keys, and are of no use to it.
     pub fn other_files(&self) -> Vec<String> {
         let mut files = archive::files(self.folder(), 8);

@@ -43,7 +43,7 @@ async fn a_skill_starts_by_its_slash_its_name_or_a_trigger_and_by_nothing_else()
         "Jo, 9:00\nvisitor bay for her",
     ] {
         assert_eq!(skill_of(&desk.ask(request).await), Some("parking"), "{request}");
-        assert!(desk.told()[2].starts_with("Ask Reception.\n[Today is 2"));
+        assert!(desk.told()[0].contains(".]\nAsk Reception.") && desk.told()[0].ends_with(request));
         assert_eq!(offered(&desk), ["query_sqlite", "read_file", "write_file"]);
     }
     for request in [
@@ -130,9 +130,37 @@ async fn a_small_model_is_offered_only_likely_skills_and_a_skills_question_gets_
     desk.choosing(None, "Good morning", &["reply", "Hello"]).await;
     assert!(!json!(desk.model.requests("chat")).to_string().contains("parking"));
 
-    desk.model.reply([say("\"use parking\"")]);
+    desk.model.reply([say("\"parking\"")]);
     desk.model.reply([say("Which day?")]);
     let turn = desk.ask("Get my visitor a bay").await;
     assert_eq!((skill_of(&turn), offered(&desk).len()), (Some("parking"), 0));
     assert_eq!(skill_of(&desk.follow_up(&turn, "Friday").await), Some("parking"));
+}
+
+#[tokio::test]
+async fn a_small_model_is_asked_for_each_numbered_call_in_turn() {
+    let mut desk = guided().await;
+    put_skill(
+        &desk,
+        "parking",
+        "tools: [calculate, write_file]",
+        "1. Use calculate for the fee.\n2. Save it with write_file.",
+    );
+    for (name, arguments) in [
+        ("calculate", json!({"expression": "3 * 7"})),
+        ("write_file", json!({"path": "fee.md", "content": "21"})),
+    ] {
+        desk.model.reply([say(&json!({"tool_calls": [{"name": name, "arguments": arguments}]}).to_string())]);
+    }
+    let turn = desk.ask("/parking three days").await;
+    let forced: Vec<_> = desk
+        .model
+        .requests("chat")
+        .iter()
+        .map(|sent| {
+            sent["format"].pointer("/properties/tool_calls/items/anyOf/0/properties/name/const").cloned()
+        })
+        .collect();
+    assert_eq!(forced, [Some(json!("calculate")), Some(json!("write_file")), None]);
+    assert!(turn.error.is_none() && desk.work("fee.md").exists());
 }

@@ -33,7 +33,7 @@ async fn added_changed_and_removed_skills_are_live() {
         desk.status_when(|status| status.skills.iter().any(|skill| skill.description.en == description))
             .await;
     }
-    assert!(desk.call("use_skill", json!({"name": "请假"})).await.result.unwrap().starts_with("Steps\n"));
+    assert!(desk.call("use_skill", json!({"name": "请假"})).await.result.unwrap().ends_with("]\nSteps"));
 
     fs::remove_dir_all(desk.data("skills")).unwrap();
     desk.status_when(|status| own(status).is_empty()).await;

@@ -1,6 +1,8 @@
 //! Asks what kind of work a request is, and then on which files. What code already knows narrows
 //! each choice.
 
+use std::sync::Arc;
+
 use deskhand_protocol::{Provider, text};
 
 use super::catalog::{self, Catalog, Item, LIKELY};
@@ -10,8 +12,9 @@ use super::rank::Ranking;
 use super::{End, Guide, Step};
 use crate::mentions::{asks_for_prose, files, words};
 use crate::reach::Place;
-use crate::tokens;
+use crate::{skills, tokens};
 
+const SURE_OF_SKILL: f64 = 0.6;
 const WRITABLE: [&str; 8] = ["txt", "md", "csv", "tsv", "json", "eml", "docx", "xlsx"];
 
 pub struct Route<'a> {
@@ -64,15 +67,16 @@ impl Guide<'_> {
         let target = self.target(request).await?;
         let named: Vec<&Item> = request.named.iter().flat_map(|file| catalog.of(file)).collect();
         let choices = if named.is_empty() { catalog.choices().collect() } else { named };
-        let skills =
-            self.skills.iter().map(|skill| (skill.name.clone(), catalog::briefly(&skill.description.en)));
-        let more_tools: Vec<_> = self.more_tools(catalog, request).into_iter().chain(skills).collect();
+        let more_tools = self.more_tools(catalog, request);
 
         // Every question starts with this, so that the server reads the request once.
         let mut heard = catalog::lines(&catalog.items[catalog.standing..]);
         heard.extend(more_tools.iter().map(|(name, about)| format!("\nuse {name}: {about}")));
         let heard = format!("{heard}\nRequest: {}\n", abridged(&request.text)).trim_start().to_owned();
 
+        if let Some(skill) = self.skill_meant(&heard).await? {
+            return Ok(Route::of(Want::Tool(skill)));
+        }
         let tools: Vec<&str> =
             catalog.tools.iter().chain(&more_tools).map(|(name, _)| name.as_str()).collect();
         let grammar = kind::grammar(request, !choices.is_empty(), &tools, target.is_some());
@@ -117,6 +121,26 @@ impl Guide<'_> {
             }
         };
         Ok(route)
+    }
+
+    /// Among the kinds of work, the model would overlook a skill, so this is asked apart.
+    async fn skill_meant(&self, heard: &str) -> Step<Option<String>> {
+        let mut names: Vec<&str> = self.skills.iter().map(|skill| &*skill.name).collect();
+        let line = |skill: &Arc<skills::Guide>| {
+            format!("- \"{}\": {}\n", skill.name, tokens::prefix(&skill.description.en, 50))
+        };
+        let lines: String = self.skills.iter().map(line).collect();
+        names.push("none");
+        let task = format!(
+            "{heard}Procedures:\n{lines}- \"none\": anything else, such as a question\nWhich procedure does the request call for?"
+        );
+        let chances = self.chances(task, &names).await?;
+        Ok(self
+            .skills
+            .iter()
+            .zip(chances)
+            .find(|(_, chance)| *chance > SURE_OF_SKILL)
+            .map(|(skill, _)| skill.name.clone()))
     }
 
     /// The counts are those of the model's plan.

@@ -11,6 +11,8 @@ use crate::tools::{Output, excerpt};
 
 /// The user sees the table itself, so the model needs only enough to talk about it.
 const ROWS_FOR_MODEL: usize = 30;
+/// A longer query would bury the rest of its source. It is on the call's card.
+const SQL_SHOWN: usize = 400;
 
 pub fn report(answer: Answer, ask: &Ask, files: &[Place], room: usize) -> Output {
     let names: Vec<String> = files.iter().map(|file| file.shown.clone()).collect();
@@ -57,7 +59,7 @@ pub fn report(answer: Answer, ask: &Ask, files: &[Place], room: usize) -> Output
             ""
         };
     let computed = match ask {
-        Ask::Sql(sql) => sql.clone(),
+        Ask::Sql(sql) if sql.len() <= SQL_SHOWN => sql.clone(),
         _ if answer.columns.len() == 1 => result,
         _ => answer.columns.iter().take(4).cloned().collect::<Vec<_>>().join(", "),
     };
