@@ -102,7 +102,9 @@ impl Skills {
     /// The whole skill as it would be, in a folder of its own name.
     async fn stage(&self, mut draft: SkillDraft) -> Result<(TempDir, Folder)> {
         // The user may have renamed a new skill, whose name must be its folder's.
-        for file in draft.files.iter_mut().filter(|file| draft.is_new && file.path == super::instructions::FILE) {
+        for file in
+            draft.files.iter_mut().filter(|file| draft.is_new && file.path == super::instructions::FILE)
+        {
             let old = file.text.lines().find(|line| line.starts_with("name:")).unwrap_or("name:");
             file.text = file.text.replacen(old, &format!("name: {}", serde_json::json!(draft.id)), 1);
         }

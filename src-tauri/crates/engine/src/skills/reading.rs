@@ -137,7 +137,9 @@ fn read(guide: &Guide, arguments: &Value, room: usize, runs_commands: bool) -> R
         // A skill that narrows the tools mostly leaves the clock out.
         let today = ZonedDateTime::now().date();
         let week = calendar::week_of(today);
-        output.text.insert_str(0, &format!("[Today is {today}. This week is {} to {}.]\n", week.first, week.last));
+        output
+            .text
+            .insert_str(0, &format!("[Today is {today}. This week is {} to {}.]\n", week.first, week.last));
     }
     Ok(output)
 }
