@@ -156,6 +156,10 @@ wire! {
         pub statuses: Vec<CallStatus>,
         pub name: Option<String>,
         pub session_id: Option<String>,
+        /// An MCP server's name.
+        pub server: Option<String>,
+        /// Words in its tool's name, its arguments, or the start of its result.
+        pub text: Option<String>,
         /// Only calls with a smaller id, for paging.
         pub before: Option<i64>,
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Fault, SkillUse, ToolCall};
+use crate::{Diagnosis, Fault, Filling, SkillUse, ToolCall};
 
 wire! {
     pub struct Session {
@@ -24,6 +24,10 @@ wire! {
         /// Things the user should know that did not stop the turn.
         pub notices: Vec<Fault>,
         pub skill: Option<SkillUse>,
+        /// Set when it failed, or ended with an answer that did not do the work.
+        pub diagnosis: Option<Diagnosis>,
+        /// It belongs to no chat that is listed.
+        pub is_rerun: bool,
         /// Replaced by Retry or an edit. It stays in the trace, but not in the chat.
         pub superseded: bool,
         pub started_at: i64,
@@ -83,7 +87,12 @@ wire! {
         pub reply: Option<Value>,
         pub error: Option<Fault>,
         pub usage: Usage,
+        pub filling: Filling,
+        /// When it was ready to be sent, and when the model was free for it.
+        pub queued_at: i64,
         pub started_at: i64,
+        /// Set if the model first had to be loaded.
+        pub loaded_at: Option<i64>,
         pub first_token_at: Option<i64>,
         pub finished_at: Option<i64>,
     }

@@ -28,6 +28,7 @@ wire! {
         TurnFinished { turn: Turn },
         StatusChanged { status: Status },
         NotesChanged,
+        ChecksChanged,
         /// Bytes done of the total, which is zero when unknown.
         JobProgress { job: String, stage: JobStage, done: u64, total: u64 },
     }
@@ -61,5 +62,7 @@ wire! {
         Checking,
         Copying,
         Finishing,
+        /// This counts questions or checks, and not bytes.
+        Testing,
     }
 }

@@ -16,9 +16,12 @@ macro_rules! wire {
 
 mod call;
 mod chat;
+mod checkup;
 mod event;
 mod fault;
+mod inspect;
 mod mcp;
+mod overview;
 mod request;
 mod skill;
 mod status;
@@ -27,9 +30,12 @@ mod text;
 
 pub use call::*;
 pub use chat::*;
+pub use checkup::*;
 pub use event::*;
 pub use fault::*;
+pub use inspect::*;
 pub use mcp::*;
+pub use overview::*;
 pub use request::*;
 pub use skill::*;
 pub use status::*;

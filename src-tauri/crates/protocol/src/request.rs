@@ -79,6 +79,32 @@ requests! {
     /// Withdraws every standing approval of a tool.
     RevokeTool { name: String } -> ();
 
+    /// The latest turns of all chats, newest first, each with its request. Reruns are left out.
+    ListTurns { only_failed: bool, before: Option<i64> } -> Vec<(Turn, String)>;
+    /// It may be asked again and again while the turn runs.
+    InspectTurn { turn_id: i64 } -> Box<Inspection>;
+    InspectRequest { request_id: i64 } -> Box<Seen>;
+    GetEvidence { call_id: i64 } -> Evidence;
+    /// Starts the turn again after the same chat, in a hidden chat of its own. `stop` stops it.
+    Rerun { turn_id: i64, setup: RerunSetup } -> Turn;
+    ListChecks {} -> Vec<Check>;
+    /// The turn's check or, if it has none, one made from what it did, which is not kept yet.
+    DraftCheck { turn_id: i64 } -> Check;
+    SaveCheck { check: Check } -> ();
+    DeleteCheck { turn_id: i64 } -> ();
+    /// Reruns the named checks, or all, one after another. It is a job, and replies when it has ended.
+    RunChecks { job: String, turn_ids: Option<Vec<i64>>, model: Option<String>, live: bool } -> Vec<Check>;
+    GetOverview { days: u32 } -> Box<Overview>;
+    ExportTurn { turn_id: i64, form: TraceForm, path: String } -> ();
+    /// With a turn, its trace is among the files.
+    PreviewSupport { turn_id: Option<i64> } -> Vec<SupportFile>;
+    /// Writes exactly these files into a zip file.
+    SaveSupport { files: Vec<SupportFile>, path: String } -> ();
+    /// It asks the model nothing.
+    GetCheckup {} -> Box<Checkup>;
+    /// Measures and tests the chosen model, which takes a slow PC a minute or two. It is a job.
+    TestModel { job: String } -> ();
+
     /// Waits for the model server to start, and fails if it cannot.
     ListModels {} -> Models;
     /// The three jobs below reply when they end. `job` is any new id, for progress and `cancel_job`.
