@@ -12,6 +12,7 @@ import { createModels } from './features/models/models'
 import { createSessions } from './features/sessions/sessions'
 import { createStatus } from './features/shell/status'
 import { createToasts } from './features/shell/toasts'
+import { t } from './i18n'
 
 export type Desk = ReturnType<typeof createDesk>
 export const deskKey: InjectionKey<Desk> = Symbol('desk')
@@ -62,7 +63,16 @@ export function createDesk(backend: Backend) {
 
   const openFolder = (folder: Folder) => toasts.attempt(() => backend.native({ action: 'open_folder', folder }))
 
-  return { backend, toasts, status, models, jobs, sessions, forms, chats, drafts, attachments, start, refresh, onEvent, onFiles, openFile, openFolder }
+  /** Asks where to save a file, has `write` put it there, and says so. Resolves to whether a place was chosen. */
+  async function saveAs(name: string, write: (path: string) => Promise<unknown>): Promise<boolean> {
+    const path = await backend.native({ action: 'pick_export_file', name })
+    if (!path) return false
+    await write(path)
+    toasts.show(t.value.sessions.exported(path))
+    return true
+  }
+
+  return { backend, toasts, status, models, jobs, sessions, forms, chats, drafts, attachments, start, refresh, onEvent, onFiles, openFile, openFolder, saveAs }
 }
 
 export function useDesk(): Desk {

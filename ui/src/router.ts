@@ -11,7 +11,14 @@ export function createPages(history: RouterHistory, lastOpened: Readonly<Ref<str
       { name: 'skills', path: '/skills', component: () => import('./features/skills/SkillsPage.vue') },
       { name: 'servers', path: '/servers', component: () => import('./features/servers/ServersPage.vue') },
       { name: 'notes', path: '/notes', component: () => import('./features/notes/NotesPage.vue') },
-      { name: 'monitor', path: '/monitor', component: () => import('./features/monitor/MonitorPage.vue') },
+      {
+        // As children, both pages keep the monitor marked in the side bar.
+        path: '/monitor',
+        children: [
+          { name: 'monitor', path: '', component: () => import('./features/monitor/MonitorPage.vue') },
+          { name: 'turn', path: 'turn/:id(\\d+)', component: () => import('./features/inspect/TurnPage.vue'), props: ({ params }) => ({ id: Number(params.id) }) },
+        ],
+      },
       { name: 'settings', path: '/settings', component: () => import('./features/settings/SettingsPage.vue') },
       { path: '/:rest(.*)', redirect: (): RouteLocationRaw => `/chat/${lastOpened.value ?? ''}` },
     ],

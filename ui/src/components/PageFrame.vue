@@ -5,6 +5,7 @@ defineProps<{ title: string }>()
 <template>
   <main class="page">
     <header class="row">
+      <slot name="back" />
       <h1 class="grow clip" data-test="page-title">{{ title }}</h1>
       <slot name="actions" />
     </header>

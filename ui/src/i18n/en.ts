@@ -1,6 +1,7 @@
 // The English catalogue, whose shape every other language must have.
 
-const count = (amount: number, noun: string) => `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
+import { count } from './count'
+import { monitorEn } from './monitor.en'
 
 export const en = {
   common: {
@@ -128,6 +129,8 @@ export const en = {
     result: 'Result',
     resultForModel: 'What the model was given',
     log: 'Log',
+    serverLog: 'The server’s log (standard error)',
+    notGiven: 'Not given',
     waited: (time: string) => `waited ${time}`,
     took: (time: string) => `took ${time}`,
     question: 'Allow this?',
@@ -190,34 +193,7 @@ export const en = {
     skill: (name: string) => `Skill: ${name}`,
     mcp: (name: string) => `MCP server: ${name}`,
   },
-  monitor: {
-    title: 'Tool monitor',
-    views: { calls: 'Calls', services: 'Model server' },
-    status: 'Status',
-    tool: 'Tool',
-    chat: 'Chat',
-    time: 'Time',
-    duration: 'Duration',
-    anyStatus: 'Any status',
-    anyTool: 'Any tool',
-    statusFilters: { active: 'In progress', approval: 'Needs approval', done: 'Done', failed: 'Failed', stopped: 'Denied or stopped' },
-    thisChat: 'This chat only',
-    none: 'No tool has been used yet. Calls appear here as they happen.',
-    noMatch: 'No call matches these filters.',
-    more: 'Show older calls',
-    jump: 'Show in chat',
-    byHand: 'Outside a chat',
-    trouble: 'The model server is not working. See why',
-    serverKinds: { own: 'Ollama on this PC', ollama: 'Ollama server', open_ai: 'OpenAI-style server' },
-    states: { stopped: 'Stopped', starting: 'Starting', ready: 'Ready', restarting: 'Restarting', failed: 'Failed' },
-    off: 'Switched off',
-    restart: 'Restart',
-    reconnect: 'Reconnect',
-    restarts: (amount: number) => `restarted ${count(amount, 'time')}`,
-    log: 'Last log lines',
-    emptyLog: 'Nothing has been logged.',
-    refreshLog: 'Refresh',
-  },
+  ...monitorEn,
   servers: {
     title: 'Servers',
     intro: 'An MCP server gives Deskhand more tools, such as a way into your company’s systems.',
@@ -354,7 +330,7 @@ export const en = {
     useThisPc: 'Use this PC instead',
     thisPc: 'This PC',
     progress: (done: string, total: string) => `${done} of ${total}`,
-    stages: { connecting: 'Connecting', downloading: 'Downloading', checking: 'Checking', copying: 'Copying', finishing: 'Finishing' },
+    stages: { connecting: 'Connecting', downloading: 'Downloading', checking: 'Checking', copying: 'Copying', finishing: 'Finishing', testing: 'Testing' },
   },
   welcome: {
     title: 'Welcome to Deskhand',

@@ -21,6 +21,9 @@ export function formatSeconds(seconds: number): string {
   return seconds < 60 ? time.seconds(seconds) : time.minutes(Math.floor(seconds / 60), seconds % 60)
 }
 
+/** A count, or a rate to one decimal place. */
+export const formatAmount = (amount: number) => amount.toLocaleString('en', { maximumFractionDigits: 1 })
+
 const clock = computed(() => new Intl.DateTimeFormat(locale.value, { timeStyle: 'medium', hourCycle: 'h23' }))
 const day = computed(() => new Intl.DateTimeFormat(locale.value, { month: 'short', day: 'numeric' }))
 const date = computed(() => new Intl.DateTimeFormat(locale.value, { dateStyle: 'medium' }))

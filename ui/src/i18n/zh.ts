@@ -1,4 +1,5 @@
 import type { Catalogue } from './en'
+import { monitorZh } from './monitor.zh'
 
 export const zh: Catalogue = {
   common: {
@@ -124,6 +125,8 @@ export const zh: Catalogue = {
     arguments: '参数',
     noArguments: '无',
     result: '结果',
+    serverLog: '服务器日志（标准错误输出）',
+    notGiven: '未提供',
     resultForModel: '模型收到的内容',
     log: '日志',
     waited: (time) => `等待 ${time}`,
@@ -188,34 +191,7 @@ export const zh: Catalogue = {
     skill: (name) => `技能：${name}`,
     mcp: (name) => `MCP 服务器：${name}`,
   },
-  monitor: {
-    title: '工具监控',
-    views: { calls: '调用记录', services: '模型服务器' },
-    status: '状态',
-    tool: '工具',
-    chat: '对话',
-    time: '时间',
-    duration: '用时',
-    anyStatus: '全部状态',
-    anyTool: '全部工具',
-    statusFilters: { active: '进行中', approval: '待确认', done: '已完成', failed: '失败', stopped: '已拒绝或停止' },
-    thisChat: '只看当前对话',
-    none: '还没有使用过工具。每次调用都会实时显示在这里。',
-    noMatch: '没有符合筛选条件的调用。',
-    more: '查看更早的调用',
-    jump: '在对话中查看',
-    byHand: '对话之外',
-    trouble: '模型服务器无法正常工作，点击查看原因',
-    serverKinds: { own: '本机的 Ollama', ollama: 'Ollama 服务器', open_ai: 'OpenAI 兼容服务器' },
-    states: { stopped: '已停止', starting: '正在启动', ready: '正常', restarting: '正在重启', failed: '故障' },
-    off: '已关闭',
-    restart: '重启',
-    reconnect: '重新连接',
-    restarts: (amount) => `已重启 ${amount} 次`,
-    log: '最近的日志',
-    emptyLog: '暂无日志。',
-    refreshLog: '刷新',
-  },
+  ...monitorZh,
   servers: {
     title: '服务器',
     intro: 'MCP 服务器能为 Deskhand 提供更多工具，例如连接公司的业务系统。',
@@ -352,7 +328,7 @@ export const zh: Catalogue = {
     useThisPc: '改用本机',
     thisPc: '本机',
     progress: (done, total) => `${done} / ${total}`,
-    stages: { connecting: '正在连接', downloading: '正在下载', checking: '正在校验', copying: '正在复制', finishing: '即将完成' },
+    stages: { connecting: '正在连接', downloading: '正在下载', checking: '正在校验', copying: '正在复制', finishing: '即将完成', testing: '正在测试' },
   },
   welcome: {
     title: '欢迎使用 Deskhand',

@@ -1,7 +1,8 @@
 // Protocol records with ordinary values. A spec names only the fields that matter to it.
 
 import type {
-  Chat, Code, Fault, McpServer, Message, Models, QueryResult, ServerSetup, Session, Skill, SkillDraft, SkillUse, Source, Status, Text, ToolCall, ToolInfo, Turn,
+  Chat, Check, Checkup, Code, Diagnosis, Fault, Inspection, McpServer, Message, Models, Overview, QueryResult, RequestSummary, Seen, ServerSetup,
+  Session, Skill, SkillDraft, SkillUse, Source, Span, Status, Tally, Text, ToolCall, ToolInfo, Turn,
 } from '@/backend/protocol'
 
 export const text = (en: string, zh = en): Text => ({ en, zh })
@@ -13,7 +14,7 @@ export const session = (fields: Partial<Session> = {}): Session => ({
 })
 
 export const turn = (fields: Partial<Turn> = {}): Turn => ({
-  id: 1, session_id: 'a', status: 'running', error: null, notices: [], skill: null, superseded: false,
+  id: 1, session_id: 'a', status: 'running', error: null, notices: [], skill: null, diagnosis: null, is_rerun: false, superseded: false,
   started_at: Date.now(), finished_at: null, ...fields,
 })
 
@@ -84,3 +85,48 @@ export const status = (fields: Partial<Status> = {}, settings: Partial<Status['s
   gateway: { on: false, address: null, token: null, error: null },
   mcp_servers: [], mcp_error: null, skills: [], index: { files: 0, waiting: 0, unreadable: 0, model: null }, ...fields,
 })
+
+export const diagnosis = (fields: Partial<Diagnosis> = {}): Diagnosis => ({
+  layer: 'tool', cause: 'tool_error', sentence: text('The tool failed.', '工具出错了。'), remedy: text('Check the file.', '请检查文件。'),
+  evidence: 'read_file: no such file', request_id: null, call_id: null, ...fields,
+})
+
+export const span = (fields: Partial<Span> = {}): Span => ({
+  stage: 'writing', label: null, start: 0, end: 1000, tokens: null, failed: false, request_id: null, call_id: null, ...fields,
+})
+
+export const modelRequest = (fields: Partial<RequestSummary> = {}): RequestSummary => ({
+  id: 1, model: 'small', status: 'done', repairs: 0,
+  usage: { prompt_tokens: 900, reply_tokens: 30, load_ms: null, read_ms: null, write_ms: null }, ...fields,
+})
+
+/** A finished turn: a request, its call, and a request that answers. */
+export const inspection = (fields: Partial<Inspection> = {}, ofTurn: Partial<Turn> = {}): Inspection => ({
+  turn: turn({ status: 'done', started_at: 0, finished_at: 4000, ...ofTurn }), request: 'Read my notes', answer: 'They say hello.',
+  spans: [
+    span({ stage: 'gathering' }),
+    span({ start: 1000, end: 2000, tokens: 30, request_id: 1 }),
+    span({ stage: 'tool', label: text('Reading notes.txt'), start: 2000, end: 3000, call_id: 1 }),
+    span({ start: 3000, end: 4000, tokens: 30, request_id: 2 }),
+  ],
+  requests: [modelRequest(), modelRequest({ id: 2 })], calls: [call()], tools: ['read_file'], rerun_of: null, setup: null, reruns: [], ...fields,
+})
+
+export const seen = (fields: Partial<Seen> = {}): Seen => ({
+  messages: [{ role: 'system', content: 'You are Deskhand.', more: null }, { role: 'user', content: 'Read my notes', more: null }],
+  tools: [{ name: 'read_file' }], offered: ['read_file'], left_out: [], options: { temperature: 0 },
+  filling: { context: 4000, instructions: 400, tools: 1000, history: 0, request: 200, results: 0, exchanges_left_out: 0, offered: ['read_file'] },
+  raw: 'They say hello.', thinking: '', calls: [], repairs: [], error: null, ...fields,
+})
+
+export const check = (fields: Partial<Check> = {}): Check => ({ turn_id: 1, name: 'Notes', tools: ['read_file'], words: ['hello'], last: null, ...fields })
+
+export const tally = (fields: Partial<Tally> = {}): Tally => ({
+  name: '', calls: 0, failures: 0, median_ms: null, p95_ms: null, rising: false, daily: [], speed: null, daily_speed: [], ...fields,
+})
+
+export const overview = (fields: Partial<Overview> = {}): Overview => ({
+  days: ['2026-03-01', '2026-03-02'], all: tally(), tools: [], servers: [], models: [], ...fields,
+})
+
+export const checkup = (fields: Partial<Checkup> = {}): Checkup => ({ sections: [], verdict: 'good', summary: text('It will work.'), test: null, ...fields })

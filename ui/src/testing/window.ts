@@ -5,7 +5,7 @@ import { onTestFinished, vi } from 'vitest'
 import type { Backend, Method, Params, ReplyTo } from '@/backend'
 import type { Event, FileEvent } from '@/backend/protocol'
 import { launch } from '@/launch'
-import { chat, models, session, status } from './records'
+import { chat, checkup, inspection, models, seen, session, status } from './records'
 
 export type Script = { [M in Method]?: (params: Params<M>) => ReplyTo<M> | Promise<ReplyTo<M>> }
 
@@ -18,6 +18,10 @@ const USUAL: Script = {
   list_tools: () => [],
   list_notes: () => [],
   find_files: () => [],
+  inspect_turn: () => inspection(),
+  inspect_request: () => seen(),
+  get_evidence: () => ({ misfits: [], messages: [] }),
+  get_checkup: () => checkup(),
 }
 
 /** A method that the script leaves out gets its usual reply, or none. */
@@ -82,6 +86,9 @@ export async function settle() {
   }
   await flushPromises()
 }
+
+/** Waits for what follows a pause: a search, or a fetch that is held back. */
+export const eventually = (assertion: () => void) => vi.waitFor(assertion, { timeout: 10_000 })
 
 const selector = (name: string, rest: string) => `[data-test="${name}"]${rest}`
 

@@ -13,8 +13,8 @@ import CallRequest from './CallRequest.vue'
 const ICONS = { quiet: Remove, busy: Clock, good: CircleCheck, warning: Lock, bad: CircleClose }
 
 /** A `sought` card is the one that the tool monitor pointed to. */
-const { call } = defineProps<{ call: ToolCall; sought: boolean }>()
-const open = defineModel<boolean>('open', { required: true })
+const { call } = defineProps<{ call: ToolCall; sought?: boolean }>()
+const open = defineModel<boolean>('open')
 const { forms } = useDesk()
 const asking = computed(() => forms.needsUser(call))
 const tone = computed(() => (asking.value ? 'warning' : toneOf(call.status)))

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, shallowRef, watch } from 'vue'
-import type { ToolCall } from '@/backend/protocol'
+import type { Misfit, ToolCall } from '@/backend/protocol'
 import FaultNote from '@/components/FaultNote.vue'
 import LongText from '@/components/LongText.vue'
 import { useDesk } from '@/desk'
@@ -12,7 +12,8 @@ import CallArguments from './CallArguments.vue'
 /** A shorter wait before a call began is the engine's own bookkeeping, and not worth showing. */
 const NOTABLE_WAIT_MS = 1000
 
-const { call } = defineProps<{ call: ToolCall }>()
+/** The slot is given the call once its texts are whole. */
+const { call } = defineProps<{ call: ToolCall; misfits?: Misfit[] }>()
 const { backend, toasts } = useDesk()
 const whole = shallowRef<ToolCall | null>(null)
 
@@ -36,7 +37,7 @@ const texts = computed(() => {
   return [
     { name: 'result', title: t.value.call.result, text: result },
     { name: 'result-for-model', title: t.value.call.resultForModel, text: result_for_model },
-    { name: 'log', title: t.value.call.log, text: log },
+    { name: 'log', title: call.provider?.kind === 'mcp' ? t.value.call.serverLog : t.value.call.log, text: log },
   ].flatMap(({ text, ...part }) => (text ? [{ ...part, text }] : []))
 })
 
@@ -58,7 +59,7 @@ const facts = computed(() => {
     <FaultNote v-if="call.fallback" :fault="call.fallback" notice data-test="call-fallback" />
     <div>
       <h3>{{ t.call.arguments }}</h3>
-      <CallArguments :value="call.arguments" />
+      <CallArguments :value="call.arguments" :misfits="misfits" />
     </div>
     <div v-for="{ name, title, text } in texts" :key="name">
       <div class="row">
@@ -69,6 +70,7 @@ const facts = computed(() => {
       </div>
       <LongText :text="text" :data-test="`call-${name}`" />
     </div>
+    <slot :whole="whole ?? (call.abridged ? null : call)" />
     <p class="hint" data-test="call-facts">{{ facts.join(' · ') }}</p>
   </div>
 </template>

@@ -1,17 +1,19 @@
 <script setup lang="ts">
-import { CopyDocument, RefreshRight } from '@element-plus/icons-vue'
+import { CopyDocument, DataLine, RefreshRight } from '@element-plus/icons-vue'
 import { computed, ref } from 'vue'
-import FaultNote from '@/components/FaultNote.vue'
+import { useRouter } from 'vue-router'
 import IconButton from '@/components/IconButton.vue'
 import { useDesk } from '@/desk'
 import { renderForClipboard } from '@/features/markdown/render'
 import SaveRoutine from '@/features/skills/SaveRoutine.vue'
 import { t } from '@/i18n'
 import { focusComposer } from '@/lib/focus'
+import { turnPage } from '@/lib/pages'
 import { ElButton } from '@/widgets/button'
 import SourceList from './SourceList.vue'
 import type { Exchange } from './thread'
 import TurnOffers from './TurnOffers.vue'
+import TurnTrouble from './TurnTrouble.vue'
 
 /**
  * Only the last turn offers Retry, which would otherwise drop the later ones at a click.
@@ -19,6 +21,7 @@ import TurnOffers from './TurnOffers.vue'
  */
 const { exchange } = defineProps<{ exchange: Exchange; last: boolean; repeatable: boolean }>()
 const { chats, toasts } = useDesk()
+const router = useRouter()
 const sending = ref(false)
 
 const failure = computed(() => (exchange.turn.status === 'failed' ? exchange.turn.error : null))
@@ -42,11 +45,11 @@ const retry = () => question.value && send(question.value.content, exchange.turn
 <template>
   <TurnOffers v-if="last && offers.length > 0" :offers="offers" :disabled="sending" @choose="send($event, null)" />
   <SourceList v-if="sources.length > 0" :sources="sources" :session-id="exchange.turn.session_id" />
-  <FaultNote v-if="failure" :fault="failure" data-test="turn-fault">
+  <TurnTrouble v-if="failure || exchange.turn.diagnosis" :turn="exchange.turn" :failure="failure">
     <template v-if="last" #default>
       <ElButton size="small" data-test="retry" @click="retry">{{ t.chat.retry }}</ElButton>
     </template>
-  </FaultNote>
+  </TurnTrouble>
   <div class="actions">
     <span v-if="exchange.turn.status === 'cancelled'" class="hint" data-test="turn-stopped">{{ t.chat.stopped }}</span>
     <span v-if="exchange.turn.status === 'interrupted'" class="hint" data-test="turn-interrupted">{{ t.chat.interrupted }}</span>
@@ -58,6 +61,7 @@ const retry = () => question.value && send(question.value.content, exchange.turn
       @click="toasts.copy(answer, renderForClipboard(answer))"
     />
     <IconButton v-if="last && !failure" :icon="RefreshRight" :label="t.chat.retry" data-test="retry" @click="retry" />
+    <IconButton :icon="DataLine" :label="t.inspect.open" data-test="inspect" @click="router.push(turnPage(exchange.turn.id))" />
     <SaveRoutine v-if="repeatable && exchange.turn.status === 'done' && !exchange.turn.skill?.is_routine" :session-id="exchange.turn.session_id" />
   </div>
 </template>

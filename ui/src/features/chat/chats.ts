@@ -4,6 +4,7 @@ import { shallowReactive } from 'vue'
 import type { Backend } from '@/backend'
 import type { Event, ToolCall } from '@/backend/protocol'
 import type { Forms } from '@/features/calls/forms'
+import { hasEnded } from '@/lib/calls'
 import {
   exchangeOf, isRunning, mergeCall, mergeChat, mergeMessage, mergeNotice, mergeTurn, newThread, startTurn,
   type Exchange, type Thread, type Writing,
@@ -16,12 +17,16 @@ export function createChats(backend: Backend, forms: Forms) {
   const unread = shallowReactive(new Set<string>())
   /** A deleted chat's turn may still report its end. */
   const deleted = new Set<string>()
+  /** The chats that reruns take place in. Only the monitor shows those. */
+  const hidden = new Set<string>()
+  /** Their calls that have not ended. One may wait for the user while no page shows it. */
+  const unfinished = shallowReactive(new Map<number, ToolCall>())
   const frames = createFrames()
   let openId: string | null = null
 
   function threadOf(id: string): Thread {
     const thread = threads.get(id) ?? newThread(id)
-    if (!deleted.has(id)) threads.set(id, thread)
+    if (!deleted.has(id) && !hidden.has(id)) threads.set(id, thread)
     return thread
   }
 
@@ -32,12 +37,23 @@ export function createChats(backend: Backend, forms: Forms) {
 
   function applyCall(call: ToolCall) {
     if (call.session_id === null) return
+    if (hidden.has(call.session_id)) {
+      if (hasEnded(call)) unfinished.delete(call.id)
+      else unfinished.set(call.id, call)
+      return
+    }
     // Undo can reach a turn that ended long ago. One that is not loaded must not be taken for a new, running turn.
     const loaded = threads.get(call.session_id)?.exchanges.some(({ turn }) => turn.id === call.turn_id)
     if (loaded || !call.saved?.undone) mergeCall(threadOf(call.session_id), call)
   }
 
+  function hide(id: string) {
+    hidden.add(id)
+    threads.delete(id)
+  }
+
   function apply(event: Event): void {
+    if ('turn' in event && event.turn.is_rerun) return hide(event.turn.session_id)
     switch (event.type) {
       case 'turn_started':
         startTurn(threadOf(event.turn.session_id), event.turn, event.replaces)
@@ -77,6 +93,7 @@ export function createChats(backend: Backend, forms: Forms) {
       case 'form_changed':
       case 'status_changed':
       case 'notes_changed':
+      case 'checks_changed':
       case 'job_progress':
         return
       default:
@@ -119,7 +136,9 @@ export function createChats(backend: Backend, forms: Forms) {
     return last.calls.some(forms.needsUser) ? 'approval' : 'running'
   }
 
-  return { apply, open, loadLatest, loadEarlier, send, activityOf }
+  const hiddenCalls = () => [...unfinished.values()]
+
+  return { apply, open, loadLatest, loadEarlier, send, activityOf, hiddenCalls }
 }
 
 /** Gathers deltas and shows them together at the next frame. */

@@ -49,6 +49,8 @@ export function exchangeOf(thread: Thread, id: number): Exchange | undefined {
     error: null,
     notices: [],
     skill: null,
+    diagnosis: null,
+    is_rerun: false,
     superseded: false,
     started_at: Date.now(),
     finished_at: null,

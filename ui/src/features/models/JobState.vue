@@ -12,6 +12,7 @@ const { backend, jobs, toasts } = useDesk()
 const job = computed(() => jobs.running.get(kind))
 const fault = computed(() => jobs.faults.get(kind))
 const percent = computed(() => (job.value?.total ? Math.min(100, Math.floor((100 * job.value.done) / job.value.total)) : null))
+const amount = (value: number) => (job.value?.stage === 'testing' ? String(value) : formatBytes(value))
 
 const cancel = (id: string) => toasts.attempt(() => backend.call('cancel_job', { job: id }))
 </script>
@@ -25,7 +26,7 @@ const cancel = (id: string) => toasts.attempt(() => backend.call('cancel_job', {
       </div>
       <p class="hint" data-test="job-progress">
         {{ t.models.stages[job.stage] }}…
-        <template v-if="percent !== null">{{ percent }}% · {{ t.models.progress(formatBytes(job.done), formatBytes(job.total)) }}</template>
+        <template v-if="percent !== null">{{ percent }}% · {{ t.models.progress(amount(job.done), amount(job.total)) }}</template>
       </p>
     </div>
     <ElButton data-test="job-cancel" @click="cancel(job.id)">{{ t.common.cancel }}</ElButton>

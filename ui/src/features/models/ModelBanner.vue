@@ -25,7 +25,7 @@ async function tryAgain() {
   <FaultNote v-else-if="fault" :fault="fault" data-test="model-fault">
     <ElButton size="small" :disabled="trying" data-test="model-retry" @click="tryAgain">{{ t.common.tryAgain }}</ElButton>
     <ElButton size="small" @click="router.push('/settings')">{{ t.settings.title }}</ElButton>
-    <ElButton size="small" @click="router.push('/monitor?view=services')">{{ t.monitor.title }}</ElButton>
+    <ElButton size="small" @click="router.push('/monitor?view=checkup')">{{ t.monitor.title }}</ElButton>
   </FaultNote>
 </template>
 

@@ -1,14 +1,25 @@
-// Downloads, imports and connections. They live outside any page, so leaving one does not lose them.
+// Downloads, imports, connections and tests. They live outside any page, so leaving one does not lose them.
 
 import { shallowReactive } from 'vue'
 import { toFault, type Backend } from '@/backend'
 import type { Event, Fault, JobStage } from '@/backend/protocol'
 
-export type JobKind = 'download' | 'import' | 'connect'
+const FIRST_STAGES = {
+  download: 'connecting',
+  import: 'checking',
+  connect: 'connecting',
+  checks: 'testing',
+  test: 'testing',
+} satisfies Record<string, JobStage>
+
+export type JobKind = keyof typeof FIRST_STAGES
+
+/** The jobs that bring a model. */
+export const WAYS = ['download', 'import', 'connect'] as const satisfies JobKind[]
 
 export interface Job {
   id: string
-  /** The model, file or address. */
+  /** The model, file, address or check. */
   subject: string
   stage: JobStage
   done: number
@@ -24,7 +35,7 @@ export function createJobs(backend: Backend, afterSuccess: () => Promise<void>) 
     if (running.has(kind)) return false
     const id = `${kind}-${Date.now()}`
     faults.delete(kind)
-    running.set(kind, { id, subject, stage: kind === 'import' ? 'checking' : 'connecting', done: 0, total: 0 })
+    running.set(kind, { id, subject, stage: FIRST_STAGES[kind], done: 0, total: 0 })
     try {
       await request(id)
       void afterSuccess()

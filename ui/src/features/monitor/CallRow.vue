@@ -12,11 +12,12 @@ import CallRequest from '@/features/calls/CallRequest.vue'
 import SavedFile from '@/features/calls/SavedFile.vue'
 import { say, t } from '@/i18n'
 import { formatMoment, formatWhen } from '@/i18n/format'
-import { toneOf } from '@/lib/calls'
+import { hasEnded, toneOf } from '@/lib/calls'
+import { turnPage } from '@/lib/pages'
 import { ElButton } from '@/widgets/button'
 
 const { call } = defineProps<{ call: ToolCall; open: boolean }>()
-const emit = defineEmits<{ toggle: [id: number] }>()
+const emit = defineEmits<{ toggle: [id: number]; again: [call: ToolCall] }>()
 const { sessions } = useDesk()
 const router = useRouter()
 
@@ -25,7 +26,11 @@ const outcome = computed(() => {
   return words ? `${call.name} · ${say(words)}` : call.name
 })
 
+/** The only chats that are not listed are those of reruns. */
+const inRerun = computed(() => call.session_id !== null && sessions.loaded.value && sessions.titleOf(call.session_id) === undefined)
+
 const origin = computed(() => {
+  if (inRerun.value) return t.value.rerun.one
   if (call.session_id !== null) return sessions.titleOf(call.session_id)
   return call.provider?.kind === 'caller' ? t.value.provider.caller : t.value.monitor.byHand
 })
@@ -51,8 +56,12 @@ const jump = () => router.push({ path: `/chat/${call.session_id}`, query: { turn
       <CallDetails :call="call" />
       <CallPictures v-if="call.pictures > 0" :call-id="call.id" />
       <CallRequest :call="call" :with-arguments="false" />
-      <div v-if="call.session_id !== null">
-        <ElButton size="small" data-test="jump" @click="jump">{{ t.monitor.jump }}</ElButton>
+      <div class="row wrap">
+        <template v-if="call.turn_id !== null">
+          <ElButton v-if="!inRerun" size="small" data-test="jump" @click="jump">{{ t.monitor.jump }}</ElButton>
+          <ElButton size="small" data-test="open-turn" @click="router.push(turnPage(call.turn_id, { call: call.id }))">{{ t.inspect.open }}</ElButton>
+        </template>
+        <ElButton v-if="hasEnded(call)" size="small" data-test="rerun-call" @click="emit('again', call)">{{ t.trial.again }}</ElButton>
       </div>
     </div>
   </div>

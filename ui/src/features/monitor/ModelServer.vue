@@ -8,18 +8,16 @@ defineProps<{ server: ModelServer }>()
 </script>
 
 <template>
-  <div class="column">
-    <PageSection :title="t.monitor.views.services">
-      <div class="card rows">
-        <ServiceRow
-          :title="t.monitor.serverKinds[server.kind]"
-          :note="server.address"
-          :service="server.service"
-          :mcp-server="null"
-          :remote="server.kind !== 'own'"
-          data-test="model-server"
-        />
-      </div>
-    </PageSection>
-  </div>
+  <PageSection :title="t.monitor.modelServer">
+    <div class="card rows">
+      <ServiceRow
+        :title="t.monitor.serverKinds[server.kind]"
+        :note="server.address"
+        :service="server.service"
+        :mcp-server="null"
+        :remote="server.kind !== 'own'"
+        data-test="model-server"
+      />
+    </div>
+  </PageSection>
 </template>

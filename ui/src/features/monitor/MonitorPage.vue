@@ -4,17 +4,24 @@ import { useRoute, useRouter } from 'vue-router'
 import ChoiceBar from '@/components/ChoiceBar.vue'
 import PageFrame from '@/components/PageFrame.vue'
 import { useDesk } from '@/desk'
+import CheckList from '@/features/checks/CheckList.vue'
+import CheckupView from '@/features/checkup/CheckupView.vue'
+import OverviewView from '@/features/overview/OverviewView.vue'
 import { needsAttention } from '@/features/shell/status'
 import { t } from '@/i18n'
 import CallList from './CallList.vue'
-import ModelServer from './ModelServer.vue'
+import TurnList from './TurnList.vue'
+
+const VIEWS = { turns: TurnList, calls: CallList, overview: OverviewView, checks: CheckList, checkup: CheckupView }
+type View = keyof typeof VIEWS
+const isView = (name: unknown): name is View => typeof name === 'string' && Object.hasOwn(VIEWS, name)
 
 const route = useRoute()
 const router = useRouter()
 const status = useDesk().status.current
-const view = computed({
-  get: () => (route.query.view === 'services' ? 'services' : 'calls'),
-  set: (view) => router.replace({ query: { view } }),
+const view = computed<View>({
+  get: () => (isView(route.query.view) ? route.query.view : 'calls'),
+  set: (view) => router.push({ query: { view } }),
 })
 </script>
 
@@ -23,14 +30,11 @@ const view = computed({
     <template #actions>
       <ChoiceBar v-model="view" name="view" :label="t.monitor.title" :choices="t.monitor.views" />
     </template>
-    <div v-if="status" class="scroller">
-      <ModelServer v-if="view === 'services'" :server="status.model_server" />
-      <template v-else>
-        <button v-if="needsAttention(status).monitor" type="button" class="trouble" data-test="service-trouble" @click="view = 'services'">
-          {{ t.monitor.trouble }}
-        </button>
-        <CallList />
-      </template>
+    <div v-if="status" :key="view" class="scroller">
+      <button v-if="view !== 'checkup' && needsAttention(status).monitor" type="button" class="trouble" data-test="service-trouble" @click="view = 'checkup'">
+        {{ t.monitor.trouble }}
+      </button>
+      <component :is="VIEWS[view]" />
     </div>
   </PageFrame>
 </template>

@@ -15,7 +15,7 @@ import QueryTable from './QueryTable.vue'
 const RowsDialog = defineAsyncComponent(() => import('./RowsDialog.vue'))
 
 const { call, query } = defineProps<{ call: ToolCall; query: QueryResult }>()
-const { backend, toasts } = useDesk()
+const { backend, toasts, saveAs } = useDesk()
 const chart = useTemplateRef('chart')
 const opened = ref<RowSet>()
 
@@ -31,12 +31,7 @@ const views = computed(() => {
   return suitsPie(query.table) ? { ...others, pie } : others
 })
 
-async function save(extension: string, write: (path: string) => Promise<unknown>) {
-  const path = await backend.native({ action: 'pick_export_file', name: exportName(say(call.label), extension) })
-  if (!path) return
-  await write(path)
-  toasts.show(t.value.sessions.exported(path))
-}
+const save = (extension: string, write: (path: string) => Promise<unknown>) => saveAs(exportName(say(call.label), extension), write)
 
 const saveTable = () => save('xlsx', (path) => backend.call('save_table', { call_id: call.id, path }))
 

@@ -10,17 +10,12 @@ import { exportName } from './names'
 
 const { session } = defineProps<{ session: Session; anchor: HTMLElement }>()
 const emit = defineEmits<{ rename: []; close: [] }>()
-const { backend, toasts } = useDesk()
+const { backend, toasts, saveAs } = useDesk()
 const router = useRouter()
 
 const pin = () => backend.call('pin_session', { session_id: session.id, pinned: !session.pinned })
 
-async function save() {
-  const path = await backend.native({ action: 'pick_export_file', name: exportName(session.title) })
-  if (!path) return
-  await backend.call('export_session', { session_id: session.id, path })
-  toasts.show(t.value.sessions.exported(path))
-}
+const save = () => saveAs(exportName(session.title), (path) => backend.call('export_session', { session_id: session.id, path }))
 
 async function remove() {
   const { id, title } = session

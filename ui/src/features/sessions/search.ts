@@ -1,9 +1,7 @@
 import { ref, shallowRef, watch } from 'vue'
 import type { Session } from '@/backend/protocol'
 import { useDesk } from '@/desk'
-
-/** Long enough to skip the searches for a half-typed word. */
-const TYPING_PAUSE_MS = 150
+import { TYPING_PAUSE_MS } from '@/lib/search'
 
 export function useSearch() {
   const { backend, sessions, toasts } = useDesk()

@@ -4,7 +4,7 @@ import AppLogo from '@/components/AppLogo.vue'
 import ChoiceBar from '@/components/ChoiceBar.vue'
 import FaultNote from '@/components/FaultNote.vue'
 import { useDesk } from '@/desk'
-import type { JobKind } from '@/features/models/jobs'
+import { WAYS } from '@/features/models/jobs'
 import ModelSources from '@/features/models/ModelSources.vue'
 import ServerForm from '@/features/models/ServerForm.vue'
 import { t } from '@/i18n'
@@ -12,7 +12,7 @@ import { ElButton } from '@/widgets/button'
 
 const { jobs, models, status } = useDesk()
 const { fault } = models
-const chosen = ref<JobKind | undefined>([...jobs.running.keys()][0])
+const chosen = ref(WAYS.find((kind) => jobs.running.has(kind)))
 const onlyServers = computed(() => fault.value !== null || status.current.value?.model_server.kind === 'open_ai')
 const way = computed(() => chosen.value ?? (onlyServers.value ? 'connect' : 'download'))
 </script>
