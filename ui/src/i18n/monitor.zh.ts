@@ -111,7 +111,7 @@ export const monitorZh: typeof monitorEn = {
     guided: '分步引导模型',
     guidance: { auto: '自动', on: '开', off: '关' },
     live: '实际运行工具',
-    liveHints: { on: '工具会再次运行，可能改动文件；需要确认的操作仍会先问你。', off: '沿用工具上次的结果，不会重复改动任何东西。' },
+    liveHints: { on: '工具会再次运行，可能改动文件；需要确认的操作仍会先问你。', off: '关闭时沿用上次的结果，不会改动任何东西。' },
     results: '工具结果',
     sources: { live: '实际运行', recorded: '沿用记录' },
     tokens: '词元',

@@ -59,7 +59,6 @@ const facts = computed(() => {
 
 <style scoped>
 .side {
-  align-content: start;
   overflow-wrap: anywhere;
 }
 
@@ -70,7 +69,7 @@ const facts = computed(() => {
 
 dl {
   display: grid;
-  grid-template-columns: fit-content(35%) minmax(0, 1fr);
+  grid-template-columns: max-content minmax(0, 1fr);
   gap: 2px 12px;
   font-size: 13px;
 }

@@ -47,7 +47,6 @@ watch([chosen, root], () => chosen.value !== null && root.value?.scrollIntoView(
 }
 
 .sides {
-  align-items: stretch;
   padding-bottom: 14px;
   border-bottom: 1px solid var(--line);
 }

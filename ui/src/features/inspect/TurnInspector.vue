@@ -24,7 +24,7 @@ const { forms } = useDesk()
 const route = useRoute()
 const router = useRouter()
 const { inspection, fault, running, now, refresh, stop } = useInspection(id)
-const records = useTemplateRef('records')
+const mark = useTemplateRef('mark')
 
 const soughtCall = idIn(route.query.call)
 const chosen = shallowRef<Focus | null>(soughtCall === null ? null : { request_id: null, call_id: soughtCall })
@@ -38,10 +38,10 @@ const compared = computed({
   set: (compare) => router.replace(turnPage(id, compare === null ? {} : { compare })),
 })
 
-async function choose(next: Focus, block: ScrollLogicalPosition) {
+async function choose(next: Focus, block: 'start' | 'nearest') {
   chosen.value = next
   await nextTick()
-  records.value?.scrollIntoView({ block })
+  mark.value?.scrollIntoView({ block })
 }
 
 function showRerun(rerunId: number) {
@@ -72,9 +72,11 @@ const back = () => (router.options.history.state.back ? router.back() : router.p
           </div>
           <CallCard v-for="asking in inspection.calls.filter(forms.needsUser)" :key="asking.id" :call="asking" />
           <TurnWaterfall v-if="inspection.spans.length > 0" :inspection="inspection" :now="now" :focus="focus" @choose="choose($event, 'nearest')" />
-          <div ref="records" class="mark" />
-          <CallRecord v-if="call" :key="`call ${call.id}`" :call="call" />
-          <RequestRecord v-if="request" :key="`request ${request.id}`" :request="request" />
+          <div class="records stack">
+            <div ref="mark" class="mark" />
+            <CallRecord v-if="call" :key="`call ${call.id}`" :call="call" />
+            <RequestRecord v-if="request" :key="`request ${request.id}`" :request="request" />
+          </div>
         </template>
       </div>
     </div>
@@ -87,9 +89,18 @@ const back = () => (router.options.history.state.back ? router.back() : router.p
   overflow-y: auto;
 }
 
+/* Its least height keeps the page from jumping while the next record is fetched. */
+.records {
+  position: relative;
+  align-content: start;
+  min-height: 280px;
+}
+
 /* Scrolling to this shows the start of the record, and leaves the waterfall in view. */
 .mark {
-  margin-top: -14px;
-  scroll-margin-bottom: 260px;
+  position: absolute;
+  top: -14px;
+  width: 1px;
+  height: 280px;
 }
 </style>

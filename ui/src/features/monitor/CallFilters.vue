@@ -74,7 +74,7 @@ watch(
 
 <style scoped>
 .search {
-  width: 220px;
+  width: 180px;
 }
 
 .select {

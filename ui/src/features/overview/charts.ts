@@ -4,9 +4,6 @@ import type { Chart, JsonValue, Overview, QueryResult } from '@/backend/protocol
 import { MOST_COLOURS } from '@/features/query/drawing'
 import { t } from '@/i18n'
 
-/** More days than this would make the bars too thin to read. */
-const MOST_BARS = 7
-
 export interface DailyChart {
   name: 'daily' | 'speed'
   kind: Chart
@@ -22,15 +19,16 @@ export function chartsOf({ days, all, models }: Overview): DailyChart[] {
     return { table: { columns: [day, ...series], rows, total: rows.length }, chart: null, unit: null, working: [], rows_used: null, rows_left_out: 0 }
   }
 
+  const kind = days.length > 1 ? 'line' : 'bar'
   const charts: DailyChart[] = []
   if (all.calls > 0) {
     const query = byDay([measures.calls, measures.failures], (index) => [all.daily[index]?.calls ?? 0, all.daily[index]?.failures ?? 0])
-    charts.push({ name: 'daily', kind: days.length > MOST_BARS ? 'line' : 'bar', query })
+    charts.push({ name: 'daily', kind, query })
   }
   const measured = models.filter(({ daily_speed }) => daily_speed.some((speed) => speed !== null)).slice(0, MOST_COLOURS)
   if (measured.length > 0) {
     const query = byDay(measured.map(({ name }) => name), (index) => measured.map(({ daily_speed }) => rounded(daily_speed[index] ?? null)))
-    charts.push({ name: 'speed', kind: days.length > 1 ? 'line' : 'bar', query })
+    charts.push({ name: 'speed', kind, query })
   }
   return charts
 }
