@@ -158,7 +158,7 @@ export const monitorEn = {
   },
   overview: {
     period: 'Period',
-    periods: { 1: 'Today', 7: '7 days', 30: '30 days' },
+    periods: { today: 'Today', week: '7 days', month: '30 days' },
     none: 'Nothing was used in this period.',
     day: 'Day',
     daily: 'Tool calls each day',

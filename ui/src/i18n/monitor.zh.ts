@@ -141,7 +141,7 @@ export const monitorZh: typeof monitorEn = {
   },
   overview: {
     period: '时间范围',
-    periods: { 1: '今天', 7: '近 7 天', 30: '近 30 天' },
+    periods: { today: '今天', week: '近 7 天', month: '近 30 天' },
     none: '这段时间没有使用记录。',
     day: '日期',
     daily: '每天的工具调用',

@@ -38,7 +38,7 @@ function openMenu({ currentTarget }: MouseEvent) {
   <ElButton data-test="save-check" @click="draft">{{ t.checks.save }}</ElButton>
   <ElButton type="primary" data-test="rerun" @click="rerunning = true">{{ t.rerun.open }}</ElButton>
   <PopMenu v-if="anchor" :anchor="anchor" :label="t.inspect.export" @close="anchor = null">
-    <MenuItem v-for="(label, form) in t.inspect.forms" :key="form" :data-test="`export-${form}`" @click="exportAs(form)">{{ label }}</MenuItem>
+    <MenuItem v-for="(label, form) in t.inspect.forms" :key="form" data-test="export-as" :data-form="form" @click="exportAs(form)">{{ label }}</MenuItem>
   </PopMenu>
   <CheckDialog v-if="check" :check="check" @close="check = null" />
   <RerunDialog v-if="rerunning" :inspection="inspection" @started="emit('rerun', $event)" @close="rerunning = false" />

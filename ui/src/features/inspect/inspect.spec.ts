@@ -161,10 +161,10 @@ it('keeps a rerun out of the chats', async () => {
 it('exports only once a place is chosen', async () => {
   const { native, sent } = await openWindow('/monitor/turn/1')
   await click('export')
-  await click('export-json')
+  await click('export-as', '[data-form="json"]')
   native.mockResolvedValue('/out/trace.json')
   await click('export')
-  await click('export-open_telemetry')
+  await click('export-as', '[data-form="open_telemetry"]')
   expect(sent('export_turn')).toEqual([{ turn_id: 1, form: 'open_telemetry', path: '/out/trace.json' }])
 })
 

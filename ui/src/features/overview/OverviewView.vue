@@ -9,18 +9,19 @@ import { useFetched } from '@/lib/fetched'
 import { chartsOf } from './charts'
 import TallyTable from './TallyTable.vue'
 
+const DAYS = { today: 1, week: 7, month: 30 }
 const GROUPS = ['tools', 'servers', 'models'] as const
 
 const { backend } = useDesk()
-const period = ref<'1' | '7' | '30'>('7')
-const { reply: overview, fault } = useFetched(period, (days) => backend.call('get_overview', { days: Number(days) }))
+const period = ref<keyof typeof DAYS>('week')
+const { reply: overview, fault } = useFetched(period, (chosen) => backend.call('get_overview', { days: DAYS[chosen] }))
 const charts = computed(() => (overview.value ? chartsOf(overview.value) : []))
 const groups = computed(() => GROUPS.filter((group) => overview.value?.[group].length))
 </script>
 
 <template>
   <div class="sheet stack" data-test="overview">
-    <ChoiceBar v-model="period" name="days" :label="t.overview.period" :choices="t.overview.periods" />
+    <ChoiceBar v-model="period" name="period" :label="t.overview.period" :choices="t.overview.periods" />
     <FaultNote v-if="fault" :fault="fault" data-test="overview-fault" />
     <template v-else-if="overview && groups.length > 0">
       <!-- A chart measures its room once, and has more of it when it is alone. -->

@@ -15,6 +15,6 @@ it('charts the days, tabulates each group, and flags a tool whose failures rise'
   expect(find('chart-speed').text()).toContain('03-02 · small: 12.3')
   expect(find('by-servers').exists()).toBe(false)
 
-  await click('days-1', ' input')
+  await click('period-today', ' input')
   expect([sent('get_overview'), find('overview-empty').exists()]).toEqual([[{ days: 7 }, { days: 1 }], true])
 })
