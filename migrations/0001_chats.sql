@@ -7,8 +7,11 @@ CREATE TABLE sessions (
     pinned     INTEGER NOT NULL DEFAULT 0,
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL,
-    deleted_at INTEGER
+    deleted_at INTEGER,
+    rerun_of   INTEGER REFERENCES turns ON DELETE CASCADE, -- Such a chat is not listed.
+    setup      TEXT -- JSON
 ) STRICT;
+CREATE INDEX reruns_of_turn ON sessions (rerun_of) WHERE rerun_of IS NOT NULL;
 CREATE INDEX sessions_in_order ON sessions (deleted_at, pinned DESC, updated_at DESC);
 
 CREATE TABLE turns (
@@ -19,12 +22,26 @@ CREATE TABLE turns (
     error       TEXT, -- JSON
     notices     TEXT NOT NULL DEFAULT '[]', -- JSON
     skill       TEXT, -- JSON
-    superseded  INTEGER NOT NULL DEFAULT 0,
+    diagnosis   TEXT, -- JSON
+    is_rerun    INTEGER NOT NULL DEFAULT 0,
+    is_relayed  INTEGER NOT NULL DEFAULT 0, -- Its tools were another program's.
+    replaced_by INTEGER,
     started_at  INTEGER NOT NULL,
-    finished_at INTEGER
+    finished_at INTEGER,
+    tools       TEXT NOT NULL DEFAULT '[]' -- JSON
 ) STRICT;
+CREATE INDEX failed_turns ON turns (id) WHERE diagnosis IS NOT NULL OR status = 'interrupted';
 CREATE INDEX turns_of_session ON turns (session_id);
 CREATE UNIQUE INDEX one_running_turn ON turns (session_id) WHERE finished_at IS NULL;
+
+-- The turns that make up each chat. A rerun's begins with those that stood before its original.
+CREATE VIEW chat_turns AS
+    SELECT session_id AS chat, * FROM turns WHERE replaced_by IS NULL
+    UNION ALL
+    SELECT sessions.id, earlier.* FROM sessions
+    JOIN turns AS original ON original.id = rerun_of
+    JOIN turns AS earlier ON earlier.session_id = original.session_id AND earlier.id < original.id
+    WHERE earlier.replaced_by IS NULL OR earlier.replaced_by > original.id;
 
 CREATE TABLE messages (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -52,13 +69,17 @@ CREATE TABLE model_requests (
     status         TEXT NOT NULL,
     error          TEXT, -- JSON
     usage          TEXT NOT NULL DEFAULT '{}', -- JSON
+    queued_at      INTEGER NOT NULL,
     started_at     INTEGER NOT NULL,
+    loaded_at      INTEGER,
     first_token_at INTEGER,
     finished_at    INTEGER,
+    filling        TEXT NOT NULL, -- JSON
     reply          TEXT, -- JSON
     body           TEXT NOT NULL -- JSON
 ) STRICT;
 CREATE INDEX requests_of_turn ON model_requests (turn_id);
+CREATE INDEX request_figures ON model_requests (model, started_at, status, first_token_at, finished_at, usage);
 
 -- The long columns come last, so that listing calls does not page through them.
 CREATE TABLE tool_calls (
@@ -83,6 +104,8 @@ CREATE TABLE tool_calls (
     finished_at      INTEGER,
     arguments        TEXT NOT NULL, -- JSON
     query            TEXT, -- JSON
+    evidence         TEXT, -- JSON
+    data             TEXT, -- JSON: the result as the tool structured it.
     log              TEXT,
     result_for_model TEXT,
     result           TEXT
@@ -91,7 +114,15 @@ CREATE INDEX calls_of_turn ON tool_calls (turn_id);
 CREATE INDEX calls_of_session ON tool_calls (session_id);
 CREATE INDEX calls_by_name ON tool_calls (name);
 CREATE INDEX calls_by_status ON tool_calls (status);
+CREATE INDEX calls_by_provider ON tool_calls (provider);
 CREATE INDEX unfinished_calls ON tool_calls (owner) WHERE finished_at IS NULL;
+CREATE INDEX call_figures ON tool_calls (name, provider, created_at, status, started_at, finished_at, fallback);
+
+-- As message_words, for each call that has ended.
+CREATE VIRTUAL TABLE call_words USING fts5 (words, content = '', contentless_delete = 1);
+CREATE TRIGGER forget_call_words AFTER DELETE ON tool_calls BEGIN
+    DELETE FROM call_words WHERE rowid = old.id;
+END;
 
 -- The pictures that came with a call's result, each as a data: address.
 CREATE TABLE pictures (
@@ -120,6 +151,22 @@ CREATE TABLE queries (
     call_id INTEGER PRIMARY KEY REFERENCES tool_calls ON DELETE CASCADE,
     query   TEXT NOT NULL,
     version TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE checks (
+    turn_id INTEGER PRIMARY KEY REFERENCES turns ON DELETE CASCADE,
+    name    TEXT NOT NULL,
+    tools   TEXT NOT NULL, -- JSON
+    words   TEXT NOT NULL, -- JSON
+    last    TEXT -- JSON
+) STRICT;
+
+-- The latest test of each model. The server is empty for our own Ollama.
+CREATE TABLE model_tests (
+    server TEXT NOT NULL,
+    model  TEXT NOT NULL COLLATE NOCASE,
+    result TEXT NOT NULL, -- JSON
+    PRIMARY KEY (server, model)
 ) STRICT;
 
 CREATE TABLE notes (

@@ -63,7 +63,7 @@ test('the pages show each service, and a hard kill leaves none running', async (
   pc.write('data/mcp.json', JSON.stringify({ mcpServers: { crm: server('stubborn'), erp: server('broken') } }))
   const window = await Window.open(pc)
   await window.click('nav-monitor')
-  await window.click('view-services')
+  await window.click('view-checkup')
   await window.see('model-server[data-state=ready]')
   await window.click('nav-servers')
   await window.see('mcp-server[data-name=crm][data-state=ready]')

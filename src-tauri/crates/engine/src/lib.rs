@@ -3,6 +3,7 @@
 mod agent;
 mod archive;
 mod calls;
+mod checkup;
 mod config;
 mod disk;
 mod documents;
@@ -15,6 +16,7 @@ pub mod logs;
 mod mcp;
 mod mentions;
 mod model;
+mod monitor;
 mod net;
 mod notes;
 mod presence;

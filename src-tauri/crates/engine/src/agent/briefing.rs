@@ -16,7 +16,7 @@ pub async fn brief(core: &Core, message: &Message) -> Result<Vec<Fault>> {
         return Ok(Vec::new());
     }
     let reach = core.reach(Some(&message.session_id)).await?;
-    let (mut briefing, mut notices) = (String::new(), Vec::new());
+    let (mut briefing, mut notices) = (message.briefing.clone(), Vec::new());
     for path in &message.attachments {
         let file = reach.resolve(path)?;
         let about = describe(core, &file, &mut notices).await.unwrap_or_else(|fault| {

@@ -1,9 +1,11 @@
-//! A turn that another program asked for, through the gateway.
+//! A turn that the gateway or the monitor asked for.
+
+use std::sync::Arc;
 
 use deskhand_protocol::{Event, Fault, Message, Phase};
 
 use super::turn::Run;
-use super::{Asking, Context};
+use super::{Asking, Context, Rerun};
 use crate::Result;
 use crate::calls::Attempt;
 use crate::model::{Call, Prompt};
@@ -14,6 +16,8 @@ pub enum Caller {
     Turn { instructions: String },
     /// Has tools of its own, and wants one step.
     Step(Box<Relay>),
+    /// The user, from the monitor.
+    Rerun(Arc<Rerun>),
 }
 
 pub struct Relay {
@@ -28,14 +32,18 @@ pub struct Relay {
 }
 
 /// Without a caller, the turn is the user's own.
-pub async fn steps(run: &mut Run, request: Message, caller: Option<Caller>) -> Result<()> {
-    run.core.approvals.set_unattended(&run.turn.session_id, caller.is_some());
-    match caller {
+pub async fn steps(run: &mut Run, mut request: Message, caller: Option<Caller>) -> Result<()> {
+    let is_unattended = matches!(caller, Some(Caller::Turn { .. } | Caller::Step(_)));
+    run.core.approvals.set_unattended(&run.turn.session_id, is_unattended);
+    let instructions = match caller {
         Some(Caller::Step(relay)) => return relay.step(run, &request.content).await,
-        Some(Caller::Turn { instructions }) if !instructions.is_empty() => {
-            run.core.store.save_briefing(request.id, &format!("{instructions}\n\n")).await?
-        }
-        Some(Caller::Turn { .. }) | None => {}
+        Some(Caller::Turn { instructions }) => instructions,
+        Some(Caller::Rerun(rerun)) => rerun.instructions.trim().into(),
+        None => String::new(),
+    };
+    if !instructions.is_empty() {
+        request.briefing = format!("{instructions}\n\n");
+        run.core.store.save_briefing(request.id, &request.briefing).await?;
     }
     run.steps(request).await
 }
@@ -46,6 +54,7 @@ impl Relay {
         let Run { core, turn, cancel, .. } = &*run;
         let asking = Asking { core, turn: Some(turn), is_shown: !must_call, cancel, is_second_try: false };
         asking.phase(Phase::Preparing);
+        core.store.save_tools(turn, &toolbox.names(), true).await?;
         let (_, model) = asking.unless_stopped(core.servers.named_model(model.as_deref())).await?;
         let mut context = Context::relayed(model, prompt, longest_reply);
         let attempt = Attempt { asking: &asking, toolbox: &toolbox, request, made: &made, must_call };

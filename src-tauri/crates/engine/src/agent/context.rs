@@ -4,22 +4,21 @@
 //! The server reuses its work on the start of the last prompt, so that start is kept the same for as
 //! long as possible: old exchanges are compacted in bulk, not one with each turn.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use deskhand_protocol::{Chat, Fault, Message, Note, Role, ToolCall};
+use deskhand_protocol::{Chat, Fault, Filling, Message, Note, Role, ToolCall};
 use serde_json::Value;
 
 use super::digest::digest;
+use super::exchanges::{UNANSWERED, entries, exchanges};
 use crate::model::{Call, ChatModel, Entry, Prompt, ToolSpec};
-use crate::{Result, calls, skills, tokens};
+use crate::{Result, calls, tokens};
 
 const SYSTEM: &str = "You are Deskhand, an office assistant. Answer briefly, in the user's language.";
 const WITH_TOOLS: &str =
     " Use the tools for arithmetic, dates and the user's files; never guess what a tool can tell you.";
 const WITH_NOTES: &str = "\nThe user asked you to remember:";
 const WITH_MORE_TOOLS: &str = "\nThese tools can be called too: ";
-/// Many templates insist that the user and the assistant take turns.
-const UNANSWERED: &str = "(Stopped before answering.)";
 
 /// A CPU reads the largest result in about 80 seconds.
 const RESULT_TOKENS: std::ops::RangeInclusive<usize> = 200..=4000;
@@ -128,7 +127,7 @@ impl Context {
 
     /// For one request that is no part of a chat. All of `prompt` is sent, or none.
     pub fn aside(model: ChatModel, mut prompt: Prompt, longest_reply: usize) -> Self {
-        let exchanges = vec![std::mem::take(&mut prompt.entries)];
+        let exchanges = vec![Vec::from_iter(prompt.entries.pop())];
         Self { fixed: prompt, exchanges, longest_reply, ..Self::new(model, Vec::new(), &[], None) }
     }
 
@@ -164,7 +163,7 @@ impl Context {
         let limit = if self.model.truncates { self.budget } else { self.model.context * 2 };
         match prompt.tokens() > limit {
             false => Ok(prompt),
-            true if self.fixed_tokens() > self.budget => Err(Fault::too_many_tools(self.fixed.tools.len())),
+            true if self.fixed_tokens() > self.budget && !self.fixed.tools.is_empty() => Err(Fault::too_many_tools(self.fixed.tools.len())),
             true => Err(Fault::context_overflow()),
         }
     }
@@ -192,6 +191,23 @@ impl Context {
             self.fixed_tokens() + self.exchanges.last().map_or(0, |current| size(current)) + asking.tokens();
         let share = self.budget.saturating_sub(used) * 3 / 4 / calls.len().max(1);
         share.clamp(*RESULT_TOKENS.start(), *RESULT_TOKENS.end())
+    }
+
+    /// What the last prompt was made of.
+    pub fn filling(&self) -> Filling {
+        let instructions = Prompt { tools: Vec::new(), ..self.fixed.clone() }.tokens();
+        let current = self.exchanges.last().map_or(&[][..], Vec::as_slice);
+        let (request, fixed) = (current.first().map_or(0, Entry::tokens), self.fixed_tokens());
+        Filling {
+            context: self.model.context as u32,
+            instructions: instructions as u32,
+            tools: fixed.saturating_sub(instructions) as u32,
+            history: (self.tokens() - fixed - size(current)) as u32,
+            request: request as u32,
+            results: (size(current) - request) as u32,
+            exchanges_left_out: self.left_out as u32,
+            offered: self.fixed.tools.iter().map(|tool| tool.name.clone()).collect(),
+        }
     }
 
     /// What the last prompt lacked.
@@ -284,51 +300,3 @@ fn size(exchange: &[Entry]) -> usize {
     exchange.iter().map(Entry::tokens).sum()
 }
 
-fn exchanges(messages: Vec<Message>, made: Vec<ToolCall>) -> Vec<Vec<Entry>> {
-    let mut calls: HashMap<Option<i64>, Vec<ToolCall>> = HashMap::new();
-    made.into_iter().for_each(|call| calls.entry(call.message_id).or_default().push(call));
-    let mut exchanges: Vec<Vec<Entry>> = Vec::new();
-    for message in messages {
-        match (message.role, exchanges.last_mut()) {
-            (Role::Assistant, Some(exchange)) => {
-                let calls = calls.remove(&Some(message.id)).unwrap_or_default();
-                match (&mut exchange[..], &calls[..]) {
-                    // A small model obeys steps that come with the request, and only reports on a tool's result.
-                    ([Entry::User(request)], [ToolCall { name, result: Some(steps), error: None, .. }])
-                        if name == skills::TOOL =>
-                    {
-                        *request = format!("Follow these instructions.\n\n{steps}\n\nMy request: {request}");
-                    }
-                    _ => exchange.extend(entries(message, calls)),
-                }
-            }
-            (_, last) => {
-                let unanswered = last.filter(|last| !matches!(last.last(), Some(Entry::Assistant { .. })));
-                unanswered.into_iter().for_each(|last| {
-                    last.push(Entry::Assistant { content: UNANSWERED.into(), calls: Vec::new() })
-                });
-                exchanges.push(vec![Entry::User(message.briefing + &message.content)]);
-            }
-        }
-    }
-    exchanges
-}
-
-/// One step of the model: what it said, then a result for every call that it made.
-fn entries(message: Message, calls: Vec<ToolCall>) -> Vec<Entry> {
-    if message.content.is_empty() && calls.is_empty() {
-        return Vec::new();
-    }
-    let asked = calls
-        .iter()
-        .map(|call| (call.id, Call { name: call.name.clone(), arguments: call.arguments.clone() }));
-    let said = Entry::Assistant { content: message.content, calls: asked.collect() };
-    let results = calls.into_iter().map(|call| {
-        let content = call
-            .result_for_model
-            .or(call.result)
-            .unwrap_or_else(|| format!("Error: {}", Fault::interrupted()));
-        Entry::Result { call_id: call.id, name: call.name, content }
-    });
-    std::iter::once(said).chain(results).collect()
-}

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use deskhand_protocol::{Chat, Fault, Message, Role, text};
+use deskhand_protocol::{Chat, Fault, Message, Role, Text, text};
 use regex::Regex;
 
 use crate::mentions::{self, figures, files, pattern};
@@ -35,12 +35,20 @@ pub fn false_receipt(answer: &str, request: &Message, chat: &Chat) -> Option<Str
     };
     let is_about_a_file = !names.is_empty() || !files::of(&request.content, &[]).missing.is_empty();
     let is_claimed = is_about_a_file && CLAIM.find_iter(answer).any(|claim| !is_quoted(claim));
-    let correction = text!(
+    (is_claimed && !has_changed_something)
+        .then(|| correction().get(mentions::language(&request.content)).into())
+}
+
+pub fn is_correction(answer: &str) -> bool {
+    let Text { en, zh } = correction();
+    answer == en || answer == zh
+}
+
+fn correction() -> Text {
+    text!(
         "Nothing was saved or changed. Please ask again, and say what the file should hold and be called.",
         "没有保存或修改任何文件。请再说一次，并说明文件的内容和名称。"
-    );
-    (is_claimed && !has_changed_something)
-        .then(|| correction.get(mentions::language(&request.content)).into())
+    )
 }
 
 /// In a turn that used the user's files or tools, the figures that came from neither.

@@ -4,17 +4,19 @@ mod briefing;
 mod caller;
 mod context;
 mod digest;
+mod exchanges;
 mod free;
 mod guided;
 mod help;
 mod honesty;
 mod reply;
+mod rerun;
 mod routine;
+mod running;
 mod skilled;
 mod turn;
 mod warm;
 
-use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
@@ -22,28 +24,17 @@ pub use caller::{Caller, Relay};
 pub use context::Context;
 use deskhand_protocol::{Code, Event, Fault, Turn, TurnStatus};
 use futures_util::FutureExt;
-use parking_lot::Mutex;
+pub use help::is_guided;
+pub use honesty::is_correction;
 pub use reply::aside;
 pub use reply::{Asking, Written};
-use tokio_util::sync::CancellationToken;
+pub use rerun::{Rerun, rerun};
+pub use running::Running;
 pub use warm::{Warmth, warm};
 
 use crate::engine::Core;
-use crate::{Result, now};
-
-/// The chats in which this process runs a turn, each with the means to stop it.
-#[derive(Default)]
-pub struct Running(Mutex<HashMap<String, CancellationToken>>);
-
-impl Running {
-    pub fn is_empty(&self) -> bool {
-        self.0.lock().is_empty()
-    }
-
-    pub fn stop(&self, session_id: &str) {
-        self.0.lock().get(session_id).inspect(|cancel| cancel.cancel());
-    }
-}
+use crate::store::Detail;
+use crate::{Result, monitor, now};
 
 /// Stores the user's message, and answers it in the background.
 pub async fn send(
@@ -70,16 +61,16 @@ pub async fn start(
     }
     let attachments = core.admit_attachments(attachments).await?;
     let is_new = session_id.is_none();
-    let session_id = session_id.unwrap_or_else(|| uuid::Uuid::new_v4().simple().to_string()[..16].into());
+    let session_id = session_id.unwrap_or_else(new_session_id);
     let cancel = core.closing.child_token();
-    match core.running.0.lock().entry(session_id.clone()) {
-        std::collections::hash_map::Entry::Occupied(_) => return Err(Fault::chat_busy()),
-        std::collections::hash_map::Entry::Vacant(place) => drop(place.insert(cancel.clone())),
-    }
+    let rerun = if let Some(Caller::Rerun(rerun)) = &caller { Some(rerun.clone()) } else { None };
+    core.running.begin(&session_id, cancel.clone(), rerun)?;
     let started = core.store.start_turn(&session_id, is_new, text, &attachments, replaces).await;
     let (session, turn, message) =
-        started.inspect_err(|_| drop(core.running.0.lock().remove(&session_id)))?;
-    core.events.emit(Event::SessionChanged { session });
+        started.inspect_err(|_| core.running.end(&session_id, || {}))?;
+    if !turn.is_rerun {
+        core.events.emit(Event::SessionChanged { session });
+    }
     core.events.emit(Event::TurnStarted { turn: turn.clone(), message: message.clone(), replaces });
 
     let mut run = turn::Run {
@@ -96,6 +87,10 @@ pub async fn start(
     Ok(turn)
 }
 
+fn new_session_id() -> String {
+    uuid::Uuid::new_v4().simple().to_string()[..16].into()
+}
+
 async fn finish(core: &Core, mut turn: Turn, outcome: Result<()>) {
     (turn.status, turn.error) = match outcome {
         Ok(()) => (TurnStatus::Done, None),
@@ -104,12 +99,11 @@ async fn finish(core: &Core, mut turn: Turn, outcome: Result<()>) {
         Err(fault) => (TurnStatus::Failed, Some(fault)),
     };
     turn.finished_at = Some(now());
+    let records = core.store.records(turn.clone(), Detail::Abridged).await;
+    turn.diagnosis = records.ok().as_ref().and_then(monitor::diagnose);
     if let Err(fault) = core.store.save_turn(&turn).await {
         (turn.status, turn.error) = (TurnStatus::Failed, turn.error.or(Some(fault)));
     }
     tracing::info!(turn = turn.id, status = ?turn.status, code = ?turn.error.as_ref().map(|fault| fault.code), "a turn ended");
-    // Under one lock, so that the chat is free when the event arrives, and not before.
-    let mut running = core.running.0.lock();
-    running.remove(&turn.session_id);
-    core.events.emit(Event::TurnFinished { turn });
+    core.running.end(&turn.session_id.clone(), || core.events.emit(Event::TurnFinished { turn }));
 }

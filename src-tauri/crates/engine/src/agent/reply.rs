@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use deskhand_protocol::{Code, Event, Fault, ModelRequest, Phase, Turn, TurnStatus};
+use deskhand_protocol::{Code, Event, Fault, ModelRequest, Phase, Repair, Turn, TurnStatus, Usage};
 use serde::Serialize;
 use serde_json::json;
 use tokio::time::{Instant, sleep, timeout};
@@ -29,12 +29,17 @@ pub struct Written {
     /// It was ended where it began to repeat its calls.
     pub has_looped: bool,
     /// What was done to get valid calls out of it.
-    pub repairs: Vec<String>,
+    pub repairs: Vec<Repair>,
+    /// It began a call that could not be read.
+    pub is_garbled: bool,
     /// Its record, if it has one.
     #[serde(skip)]
     pub request_id: i64,
     #[serde(skip)]
     pub odds: Vec<crate::model::odds::Token>,
+    /// By our own clock where the server gives no times.
+    #[serde(skip)]
+    pub usage: Usage,
 }
 
 impl Written {
@@ -128,6 +133,7 @@ impl Asking<'_> {
         written: &mut Written,
     ) -> Result<()> {
         let (core, servers) = (&self.core, &self.core.servers);
+        let queued_at = now();
         let _seat = match servers.seat() {
             seat if seat.is_some() || !servers.is_own() => seat,
             _ => {
@@ -149,7 +155,10 @@ impl Asking<'_> {
             reply: None,
             error: None,
             usage: Default::default(),
+            filling: context.filling(),
+            queued_at,
             started_at: now(),
+            loaded_at: None,
             first_token_at: None,
             finished_at: None,
         };
@@ -184,6 +193,8 @@ impl Asking<'_> {
         if server.must_load(&context.model).await {
             self.phase(Phase::Loading);
             server.load(&request.body).await;
+            request.loaded_at = Some(now());
+            self.core.store.save_request(request).await?;
         }
         let mut phase = Phase::Reading;
         self.phase(phase);
@@ -226,6 +237,11 @@ impl Asking<'_> {
                 }
                 Piece::Call(call) => written.calls.push(call),
                 Piece::End { at_limit, usage } => {
+                    let first = request.first_token_at.unwrap_or_else(now);
+                    let reading = first - request.loaded_at.unwrap_or(request.started_at);
+                    let read_ms = usage.read_ms.or(reading.try_into().ok());
+                    let write_ms = usage.write_ms.or((now() - first).try_into().ok());
+                    written.usage = Usage { read_ms, write_ms, ..usage };
                     (written.at_limit, request.usage) = (at_limit, usage);
                     return Ok(());
                 }
@@ -244,6 +260,7 @@ impl Asking<'_> {
     }
 
     pub fn phase(&self, phase: Phase) {
+        self.turn.inspect(|turn| self.core.running.enter(&turn.session_id, phase));
         self.show(|session_id, turn_id| Event::Phase { session_id, turn_id, phase, since: now() });
     }
 

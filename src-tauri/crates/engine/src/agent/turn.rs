@@ -45,17 +45,19 @@ impl Run {
         };
         let prepare = async {
             tokio::try_join!(
-                core.servers.chat_model(),
+                core.model_for(Some(&self.turn)),
                 async { Ok(core.toolbox().await) },
                 brief(&core, &request)
             )
         };
-        let ((_, model), (toolbox, notices), about_files) = self.asking().unless_stopped(prepare).await?;
+        let (model, (toolbox, notices), about_files) = self.asking().unless_stopped(prepare).await?;
         self.notify(notices.into_iter().chain(about_files));
+        let toolbox = core.equip(&self.turn, toolbox).await?;
 
         let (mut first, mut specs) = (None, toolbox.specs());
         let likely = starting::likely(skills.guides(), &files::of(&wish.about, &[]).rest);
-        let is_led = help::is_guided(&core, &model, &toolbox).await?;
+        let wanted = core.running.rerun(&self.turn).and_then(|rerun| rerun.setup.guided);
+        let is_led = help::is_guided(&core, &model, &toolbox, wanted).await?;
         skills::offer(&mut specs, &if is_led { likely.clone() } else { skills.for_model(&likely) });
         if is_led && skill.is_none() {
             let chat = core.store.history(&self.turn.session_id).await?;
@@ -88,7 +90,7 @@ impl Run {
 
     pub(super) async fn run_routine(&mut self, skill: &Guide, wish: &Wish) -> Result<()> {
         let tools = async { Ok(self.core.toolbox_for(skill.tools.as_deref().unwrap_or_default()).await) };
-        let toolbox = self.asking().unless_stopped(tools).await?;
+        let toolbox = self.core.equip(&self.turn, self.asking().unless_stopped(tools).await?).await?;
         self.take_up(skill, &toolbox).await?;
         routine::run(self, &toolbox, skill, skill.routine.as_ref().ok_or_else(Fault::internal)?, wish).await
     }

@@ -39,7 +39,7 @@ pub async fn warm(core: &Core) -> Result<()> {
     };
     let (server, model) = core.servers.chat_model().await?;
     let toolbox = core.toolbox().await.0;
-    let mut context = match help::is_guided(core, &model, &toolbox).await? {
+    let mut context = match help::is_guided(core, &model, &toolbox, None).await? {
         true => Context::aside(model.clone(), guided::opening(core, &toolbox, &model).await?.0, 1),
         false => {
             let mut specs = toolbox.specs();

@@ -64,11 +64,7 @@ impl Attempt<'_> {
     /// An answer without a call. It is empty if the model will give none.
     pub async fn in_words(&self, context: &Context) -> Result<String> {
         self.asking.phase(Phase::Retrying);
-        let mut context = context.follow_up("", IN_WORDS, None);
-        let (mut written, outcome) = self.asking.reply(&mut context).await;
-        outcome?;
-        self.recover(&context, &mut written);
-        Ok(written.content)
+        Ok(self.once(&mut context.follow_up("", IN_WORDS, None)).await?.content)
     }
 
     async fn under_schema(

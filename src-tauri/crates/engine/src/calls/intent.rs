@@ -83,7 +83,7 @@ impl Attempt<'_> {
             unused.any(|tool| names(reply, &tool.name) && !is_shown(reply, self.request, &tool.name));
         let plain = COURTESIES.iter().fold(plain(reply), |text, courtesy| text.replace(courtesy, ""));
         let promises = has(&plain, &PROMISES) || reply.trim_end().ends_with([':', '：', '…']);
-        let pleads = self.made.is_empty() && has(reply, &PLEAS);
+        let pleads = self.made.is_empty() && pleads(reply);
         let refuses = pleads || (self.made.is_empty() && has(reply, &REFUSALS));
         // "I have no real-time weather data", beside `get_weather`, is habit and no judgement of the tools.
         let subject = terms(&format!("{reply} {}", self.request));
@@ -97,6 +97,11 @@ impl Attempt<'_> {
         has_tools
             && (skips_a_file || overlooks_a_tool || (!has_declined && (names_a_tool || promises || refuses)))
     }
+}
+
+/// Whether a reply says that the model has no way to get at something.
+pub fn pleads(reply: &str) -> bool {
+    has(reply, &PLEAS)
 }
 
 /// A name that is also a plain word counts only where it is marked as a name.

@@ -2,7 +2,7 @@
 //!
 //! The model first answers in its own way. Calls that it printed as text are recovered, near misses
 //! are repaired, and only then is it asked again, under a schema. Whatever was done is stored with
-//! the model's reply, as `repairs`.
+//! the model's reply, as `repairs`, and the calls that came of it as `taken`.
 
 mod again;
 mod intent;
@@ -15,9 +15,11 @@ mod shortlist;
 mod signature;
 mod spelled;
 
-use deskhand_protocol::Fault;
+use deskhand_protocol::{Fault, Repair};
+pub use intent::{names, pleads};
 pub use printed::before_any_call;
 pub use repeats::is_looping;
+use serde_json::json;
 pub use shortlist::shortlist;
 pub use signature::signature;
 pub use spelled::{in_prose, spell_out};
@@ -55,14 +57,24 @@ impl Attempt<'_> {
         (written, outcome)
     }
 
+    /// One reply, with its calls recovered and repaired, and no second chance.
+    pub async fn once(&self, context: &mut Context) -> Result<Written> {
+        let (mut written, outcome) = self.asking.reply(context).await;
+        outcome?;
+        self.recover(context, &mut written);
+        Ok(written)
+    }
+
     async fn settle(&self, context: &Context, written: &mut Written) -> Result<()> {
         let found = self.recover(context, written);
+        written.is_garbled = found.is_garbled;
         let invalid: Vec<usize> = (0..written.calls.len())
             .filter(|place| self.mismatch(&written.calls[*place]).is_some())
             .collect();
         for place in invalid.into_iter().take(RETRIES_A_STEP) {
             if let Some(mended) = self.correct(context, &written.calls[place]).await? {
-                written.repairs.push(format!("{}: asked again under its schema", mended.name));
+                let what = format!("{}: asked again under its schema", mended.name);
+                written.repairs.push(repair(what, &written.calls[place].arguments, &mended.arguments));
                 written.calls[place] = mended;
             }
         }
@@ -73,7 +85,8 @@ impl Attempt<'_> {
         if found.is_garbled || lacks_a_call {
             match self.insist(context, &written.content).await? {
                 Some(calls) if !calls.is_empty() => {
-                    written.repairs.push("asked for the calls under a schema".into());
+                    let said = if written.content.is_empty() { &written.raw } else { &written.content };
+                    written.repairs.push(repair("asked for the calls under a schema", said, json!(calls)));
                     (written.content, written.calls) = (String::new(), calls);
                 }
                 Some(_) if written.is_silent() => written.content = self.in_words(context).await?,
@@ -99,9 +112,14 @@ impl Attempt<'_> {
     }
 
     async fn note_repairs(&self, written: &Written) -> Result<()> {
-        if written.repairs.is_empty() {
+        if written.repairs.is_empty() && !written.is_garbled {
             return Ok(());
         }
-        self.asking.core.store.save_repairs(written.request_id, &written.repairs).await
+        let fields = json!({"repairs": written.repairs, "taken": written.calls, "is_garbled": written.is_garbled});
+        self.asking.core.store.extend_reply(written.request_id, &fields).await
     }
+}
+
+fn repair(what: impl ToString, before: impl ToString, after: impl ToString) -> Repair {
+    Repair { what: what.to_string(), before: before.to_string(), after: after.to_string() }
 }

@@ -1,6 +1,6 @@
 //! Takes the calls out of a reply, wherever the model put them, and leaves alone those that it only shows.
 
-use serde_json::{Deserializer, Value};
+use serde_json::{Deserializer, Value, json};
 
 use super::printed::{self, OPENING_TAG, Printed};
 use super::{Attempt, intent, repair, spelled};
@@ -38,7 +38,7 @@ impl Attempt<'_> {
             calls.retain(|printed| !raw[printed.span.clone()].contains(char::REPLACEMENT_CHARACTER));
             found.is_garbled = calls.len() < tags && !written.at_limit;
             if calls.len() > written.calls.len() {
-                adopt(calls, "the model's raw tokens", written);
+                adopt(calls, &raw, "the model's raw tokens", written);
             }
         } else if written.calls.is_empty() && !is_example {
             found.is_garbled |= self.recover_from_text(context, &given, written);
@@ -63,9 +63,10 @@ impl Attempt<'_> {
             // What follows a call can only guess at its result.
             written.content =
                 if first.stands_alone { text[..first.span.start].trim().into() } else { String::new() };
-            adopt(calls, if is_as_asked { "" } else { "the text of the reply" }, written);
+            adopt(calls, &text, if is_as_asked { "" } else { "the text of the reply" }, written);
         } else if let Some(call) = self.bare_arguments(&text) {
-            written.repairs.push(format!("{}: took the object beside its name as its arguments", call.name));
+            let what = format!("{}: took the object beside its name as its arguments", call.name);
+            written.repairs.push(repair(what, &text, json!(call)));
             (written.content, written.calls) = (String::new(), vec![call]);
         } else if is_garbled {
             written.content.clear();
@@ -120,12 +121,14 @@ impl Attempt<'_> {
 }
 
 /// `place` is empty where the calls were meant to be.
-fn adopt(calls: Vec<Printed>, place: &str, written: &mut Written) {
+fn adopt(calls: Vec<Printed>, text: &str, place: &str, written: &mut Written) {
     written.calls.clear();
-    for Printed { call, slips, .. } in calls {
+    for Printed { call, slips, span, .. } in calls {
         let recovered = (!place.is_empty()).then(|| format!("recovered from {place}"));
-        let notes = recovered.into_iter().chain(slips.into_iter().map(String::from));
-        written.repairs.extend(notes.map(|note| format!("{}: {note}", call.name)));
+        let notes: Vec<String> = recovered.into_iter().chain(slips.into_iter().map(String::from)).collect();
+        if !notes.is_empty() {
+            written.repairs.push(repair(format!("{}: {}", call.name, notes.join("; ")), &text[span], json!(call)));
+        }
         written.calls.push(call);
     }
 }

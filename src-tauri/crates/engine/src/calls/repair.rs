@@ -3,9 +3,10 @@
 //! A repair only respells what the model wrote. It never supplies a value, and it gives up when two
 //! readings are possible.
 
+use deskhand_protocol::Repair;
 use serde_json::{Map, Number, Value};
 
-use super::literal;
+use super::{literal, repair};
 use crate::model::Call;
 use crate::tools::{Tool, Toolbox};
 
@@ -18,17 +19,17 @@ pub fn tool<'a>(name: &str, toolbox: &'a Toolbox) -> Option<&'a Tool> {
 }
 
 /// Says in `repairs` what it changed. `given` is what the user and the tools have said.
-pub fn call(call: &mut Call, toolbox: &Toolbox, given: &str, repairs: &mut Vec<String>) {
+pub fn call(call: &mut Call, toolbox: &Toolbox, given: &str, repairs: &mut Vec<Repair>) {
     let Some(tool) = tool(&call.name, toolbox) else { return };
     if call.name != tool.name {
-        repairs.push(format!("read the tool {} as {}", call.name, tool.name));
+        repairs.push(repair("respelt the tool's name", &call.name, &tool.name));
         call.name.clone_from(&tool.name);
     }
     if let Some(text) = call.arguments.as_str() {
         let mut reader = literal::Reader::new(text);
         if let Some(arguments) = reader.value().filter(|_| reader.rest.trim().is_empty()) {
-            let slips = std::iter::once("read the arguments out of text").chain(reader.slips);
-            repairs.extend(slips.map(|slip| format!("{}: {slip}", tool.name)));
+            let slips: Vec<_> = std::iter::once("read the arguments out of text").chain(reader.slips).collect();
+            repairs.push(repair(format!("{}: {}", tool.name, slips.join("; ")), text, &arguments));
             call.arguments = arguments;
         }
     }
@@ -40,14 +41,14 @@ pub fn call(call: &mut Call, toolbox: &Toolbox, given: &str, repairs: &mut Vec<S
 
 struct Mender<'a> {
     given: &'a str,
-    repairs: &'a mut Vec<String>,
+    repairs: &'a mut Vec<Repair>,
 }
 
 impl Mender<'_> {
     fn value(&mut self, value: &mut Value, schema: &Value, place: &str) {
         let restored = value.as_str().and_then(|text| self.path(text, place));
         if let Some(meant) = restored.or_else(|| retyped(value, schema)).or_else(|| choice(value, schema)) {
-            self.repairs.push(format!("{place}: read {value} as {meant}"));
+            self.repairs.push(repair(format!("{place}: respelt the value"), &*value, &meant));
             *value = meant;
         }
         match (value, schema["properties"].as_object()) {
@@ -67,7 +68,7 @@ impl Mender<'_> {
                 let by_place = key.parse().ok().and_then(|index| properties.keys().nth(index));
                 let by_place = by_place.map(String::as_str).filter(|name| free.contains(name));
                 if let Some(meant) = by_place.or_else(|| argument(&key, &free)) {
-                    self.repairs.push(format!("{place}: read the argument {key} as {meant}"));
+                    self.repairs.push(repair(format!("{place}: respelt an argument's name"), &key, meant));
                     free.retain(|name| *name != meant);
                     key = meant.into();
                 }

@@ -2,7 +2,7 @@
 
 use deskhand_protocol::Fault;
 
-use super::Attempt;
+use super::{Attempt, repair};
 use super::printed::{CLOSING_TAG, OPENING_TAG};
 use crate::Result;
 use crate::agent::{Context, Written};
@@ -24,7 +24,8 @@ impl Attempt<'_> {
         let (asked, mut made) = (std::mem::take(&mut written.calls), self.made.to_vec());
         for call in &asked {
             if self.is_repeat(call, &made) {
-                written.repairs.push(format!("{}: left out, as it repeats an earlier call", call.name));
+                let what = format!("{}: left out, as it repeats an earlier call", call.name);
+                written.repairs.push(repair(what, &call.arguments, ""));
             } else {
                 made.push(call.clone());
             }

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use deskhand_protocol::{Code, Fault, Form};
+use deskhand_protocol::{Code, Fault, Form, McpMessage};
 use rmcp::ServiceError;
 use rmcp::model::{
     CallToolRequest, CallToolRequestParams, CallToolResult, CancelledNotificationParam, ClientRequest,
@@ -14,11 +14,13 @@ use serde_json::{Value, json};
 use tokio::time::{sleep, timeout};
 
 use super::connection::{Connection, Heard, form};
-use crate::Result;
+use crate::{Result, now};
 use crate::tools::{Answer, Scope, excerpt};
 
 /// How often a server may answer that it needs more.
 const ROUNDS: usize = 20;
+/// The most of one message that is kept for the monitor.
+const NOTED_BYTES: usize = 32 << 10;
 
 pub struct Calling<'a> {
     connection: &'a Connection,
@@ -72,9 +74,11 @@ impl<'a> Calling<'a> {
     ) -> std::result::Result<ServerResult, ServiceError> {
         let Connection { peer, client, ended, .. } = self.connection;
         let mut heard = client.listen();
+        let params = json!(request);
         let request = ClientRequest::CallToolRequest(CallToolRequest::new(request));
         let handle = peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await?;
-        let token = handle.progress_token.clone();
+        let (id, token) = (handle.id.clone(), handle.progress_token.clone());
+        self.note(true, &json!({"id": id, "method": "tools/call", "params": params}));
         self.under_way = Some(handle.id.clone());
         let attend = async {
             while let Some(heard) = heard.recv().await {
@@ -98,7 +102,20 @@ impl<'a> Calling<'a> {
             _ = ended.run_until_cancelled(attend) => Err(ServiceError::TransportClosed),
         };
         self.under_way = None;
+        match &outcome {
+            Ok(result) => self.note(false, &json!({"id": id, "result": result})),
+            Err(ServiceError::McpError(error)) => self.note(false, &json!({"id": id, "error": error})),
+            Err(_) => {}
+        }
         outcome
+    }
+
+    fn note(&self, sent: bool, message: &Value) {
+        let mut text = self.connection.entry.hidden.redact(&message.to_string());
+        if text.len() > NOTED_BYTES {
+            text.replace_range(text.floor_char_boundary(NOTED_BYTES).., "…");
+        }
+        self.scope.evidence.lock().messages.push(McpMessage { sent, at: now(), text });
     }
 
     async fn ask(&mut self, form: Form) -> ElicitResult {

@@ -20,6 +20,11 @@ pub fn memory_bytes() -> u64 {
     *TOTAL
 }
 
+/// Whether a model of this size runs in this memory. Half as much again is for the context.
+pub fn fits(bytes: u64, memory: u64) -> bool {
+    bytes + bytes / 2 + RESERVED <= memory
+}
+
 pub fn overview(installed: Vec<Model>, chosen: Option<String>) -> Models {
     let listed = |chosen: String| {
         installed
@@ -52,8 +57,7 @@ fn suggestions(memory: u64) -> Vec<Suggestion> {
         title: title.into(),
         note,
         bytes,
-        // Half as much again is for the context.
-        fits: bytes + bytes / 2 + RESERVED <= memory,
+        fits: fits(bytes, memory),
         recommended: false,
     };
     let mut all = vec![

@@ -55,8 +55,7 @@ impl Http {
     }
 
     pub fn is_loopback(&self) -> bool {
-        Url::parse(&self.address)
-            .is_ok_and(|url| matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")))
+        net::whereabouts(&self.address) == net::Whereabouts::ThisPc
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {

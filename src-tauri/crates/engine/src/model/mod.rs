@@ -16,7 +16,8 @@ mod servers;
 mod stream;
 mod thinking;
 
-pub use catalogue::{memory_bytes, overview};
+pub use catalogue::{fits, memory_bytes, overview};
+pub use http::normalise;
 pub use import::import;
 pub use library::{Progress, download};
 pub use prompt::{Call, Entry, Prompt, ToolSpec};

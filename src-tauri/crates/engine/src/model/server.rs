@@ -36,6 +36,15 @@ impl ChatModel {
     pub fn is_small(&self) -> bool {
         self.parameters.is_some_and(|parameters| parameters < 4_000_000_000)
     }
+
+    /// Under seven billion. Left to themselves, such models finish few requests.
+    pub fn is_modest(&self) -> bool {
+        self.parameters.is_some_and(|parameters| parameters < 7_000_000_000)
+    }
+
+    pub fn short_name(&self) -> &str {
+        ollama::short_name(&self.name)
+    }
 }
 
 pub fn is_openai(address: &str) -> bool {
@@ -107,6 +116,16 @@ impl Server {
     pub async fn must_load(&self, model: &ChatModel) -> bool {
         !self.is_openai()
             && ollama::loaded(&self.http, &model.name).await.is_ok_and(|loaded| loaded.is_none())
+    }
+
+    /// How much of a loaded model is in a GPU's memory, from 0 to 1, where the server says.
+    pub async fn on_gpu(&self, model: &ChatModel) -> Option<f64> {
+        let entry = ollama::loaded(self.ollama().ok()?, &model.name).await.ok()??;
+        Some(entry["size_vram"].as_f64()? / entry["size"].as_f64().filter(|size| *size > 0.0)?)
+    }
+
+    pub fn address(&self) -> &str {
+        &self.http.address
     }
 
     /// Loads the model for a request. If that fails, the request itself will say why.

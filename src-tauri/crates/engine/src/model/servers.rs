@@ -84,19 +84,22 @@ impl Servers {
 
     /// The server, and the model that a turn would use on it.
     pub async fn chat_model(&self) -> Result<(Server, ChatModel)> {
-        self.named_model(None).await
+        self.model(None).await
+    }
+
+    /// As `chat_model`, or with another model, which must be installed.
+    pub async fn model(&self, other: Option<String>) -> Result<(Server, ChatModel)> {
+        let (server, values) = (self.server().await?, self.settings.get());
+        let model = self.observe(server.chat_model(other.or(values.model), values.context).await)?;
+        Ok((server, model))
     }
 
     /// As `chat_model`, but with the model of this name, if the server has one.
     pub async fn named_model(&self, name: Option<&str>) -> Result<(Server, ChatModel)> {
-        let server = self.server().await?;
-        let mut values = self.settings.get();
-        if let Some(name) = name.filter(|name| values.model.as_deref() != Some(name)) {
-            let mut installed = self.observe(server.models().await)?.into_iter().map(|model| model.name);
-            values.model = installed.find(|known| super::ollama::same_name(known, name)).or(values.model);
-        }
-        let model = self.observe(server.chat_model(values.model, values.context).await)?;
-        Ok((server, model))
+        let chosen = self.settings.get().model;
+        let Some(name) = name.filter(|name| chosen.as_deref() != Some(name)) else { return self.model(None).await };
+        let mut installed = self.observe(self.server().await?.models().await)?.into_iter().map(|model| model.name);
+        self.model(installed.find(|known| super::ollama::same_name(known, name))).await
     }
 
     /// Tries a server without changing anything. Without a key, the one saved for it is used.
@@ -222,7 +225,7 @@ impl Servers {
         self.own.lock().get_or_insert_with(start).clone()
     }
 
-    async fn key_for(&self, address: &str) -> Result<Option<String>> {
+    pub async fn key_for(&self, address: &str) -> Result<Option<String>> {
         if self.config.api_key.is_some() || !self.settings.get().has_key {
             return Ok(self.config.api_key.clone());
         }

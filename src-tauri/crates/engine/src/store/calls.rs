@@ -1,14 +1,17 @@
 //! Tool calls, from the moment that they are asked for.
 
-use deskhand_protocol::{CallFilter, CallPage, Fault, ToolCall, Turn};
+use deskhand_protocol::{CallFilter, CallPage, Evidence, Fault, Provider, ToolCall, Turn};
+use serde_json::Value;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row, Sqlite, query};
 
-use super::{Store, Stored, from_json, from_name, ids, to_json, to_name};
+use super::{Store, Stored, from_json, from_name, ids, search, to_json, to_name};
 use crate::Result;
 
 const CALLS_A_PAGE: usize = 100;
 const ABRIDGED_CHARACTERS: usize = 2000;
+/// How much of the arguments, and of the result, can be searched for.
+const SEARCHED_BYTES: usize = 1000;
 
 /// How much of a call's output to read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +56,7 @@ impl Store {
     }
 
     pub async fn save_call(&self, call: &ToolCall) -> Result<()> {
+        let mut database = self.begin().await.stored()?;
         query(
             "UPDATE tool_calls SET summary = ?, status = ?, question = ?, error = ?, fallback = ?, pictures = ?, sources = ?,
              query = ?, saved = ?,
@@ -73,10 +77,30 @@ impl Store {
         .bind(&call.result_for_model)
         .bind(&call.result)
         .bind(call.id)
-        .execute(&self.pool)
+        .execute(&mut *database)
         .await
         .stored()?;
-        Ok(())
+        if let Some(result) = &call.result {
+            let arguments = call.arguments.to_string().replace("\\n", " ");
+            let starts = [&call.name, &arguments, result].map(|text| &text[..text.floor_char_boundary(SEARCHED_BYTES)]);
+            let index = query("INSERT OR REPLACE INTO call_words (rowid, words) VALUES (?, ?)");
+            index.bind(call.id).bind(search::spaced(&starts.join(" "))).execute(&mut *database).await.stored()?;
+        }
+        database.commit().await.stored()
+    }
+
+    /// `data` is the result as the tool structured it.
+    pub async fn save_evidence(&self, call_id: i64, evidence: &Evidence, data: Option<&Value>) -> Result<()> {
+        let update = query("UPDATE tool_calls SET evidence = ?, data = ? WHERE id = ?");
+        update.bind(to_json(evidence)).bind(to_json(&data)).bind(call_id).execute(&self.pool).await.stored().map(drop)
+    }
+
+    pub async fn evidence(&self, call_id: i64) -> Result<(Evidence, Option<Value>)> {
+        let read = |row: SqliteRow| {
+            Ok((from_json::<Option<_>>(&row, "evidence")?.unwrap_or_default(), from_json(&row, "data")?))
+        };
+        let select = query("SELECT evidence, data FROM tool_calls WHERE id = ?").bind(call_id).try_map(read);
+        select.fetch_optional(&self.pool).await.stored()?.ok_or_else(|| Fault::not_found(call_id))
     }
 
     pub async fn call(&self, id: i64) -> Result<ToolCall> {
@@ -124,6 +148,12 @@ impl Store {
         }
         if let Some(session_id) = filter.session_id {
             select.push(" AND session_id = ").push_bind(session_id);
+        }
+        if let Some(name) = filter.server {
+            select.push(" AND provider = ").push_bind(to_json(&Provider::Mcp { name }));
+        }
+        if let Some(phrases) = filter.text.as_deref().and_then(search::phrases) {
+            select.push(" AND id IN (SELECT rowid FROM call_words WHERE call_words MATCH ").push_bind(phrases).push(")");
         }
         select.push(" ORDER BY id DESC LIMIT ").push(CALLS_A_PAGE + 1);
         let mut calls = self.fetch_calls(select, Detail::Abridged).await?;

@@ -28,8 +28,8 @@ impl Store {
     /// Those of a chat, the oldest first.
     pub async fn attachments(&self, session_id: &str) -> Result<Vec<String>> {
         let select = query_scalar(
-            "SELECT value FROM turns JOIN messages ON turn_id = turns.id JOIN json_each(attachments)
-             WHERE turns.session_id = ? AND NOT superseded ORDER BY messages.id",
+            "SELECT value FROM chat_turns JOIN messages ON turn_id = chat_turns.id JOIN json_each(attachments)
+             WHERE chat = ? ORDER BY messages.id",
         );
         select.bind(session_id).fetch_all(&self.pool).await.stored()
     }

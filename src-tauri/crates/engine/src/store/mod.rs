@@ -5,11 +5,14 @@
 
 mod calls;
 mod changes;
+mod checks;
+mod figures;
 mod grants;
 mod index;
 mod messages;
 mod notes;
 mod requests;
+mod reruns;
 mod search;
 mod sessions;
 mod turns;
@@ -20,7 +23,8 @@ use std::time::Duration;
 
 pub use calls::{Detail, abridge};
 pub use changes::FileChange;
-use deskhand_protocol::{Chat, Fault, Trace};
+use deskhand_protocol::{Chat, Fault, Message, ModelRequest, Role, ToolCall, Trace, Turn};
+pub use figures::{Sample, Series};
 pub use index::{Hit, IndexStore, IndexedFile, NewPassage};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -37,6 +41,26 @@ const TURNS_A_PAGE: usize = 50;
 pub struct Store {
     pool: SqlitePool,
     presence: Arc<Presence>,
+}
+
+/// Everything recorded for one turn.
+#[derive(Serialize)]
+pub struct Records {
+    pub turn: Turn,
+    pub messages: Vec<Message>,
+    pub model_requests: Vec<ModelRequest>,
+    pub tool_calls: Vec<ToolCall>,
+}
+
+impl Records {
+    pub fn request(&self) -> &str {
+        self.messages.first().map_or("", |message| &message.content)
+    }
+
+    pub fn answer(&self) -> &str {
+        let last = self.messages.last().filter(|message| message.role == Role::Assistant);
+        last.map_or("", |message| &message.content)
+    }
 }
 
 impl Store {
@@ -98,6 +122,16 @@ impl Store {
         })
     }
 
+    pub async fn records(&self, turn: Turn, detail: Detail) -> Result<Records> {
+        let turns = std::slice::from_ref(&turn);
+        Ok(Records {
+            messages: self.messages(turns).await?,
+            model_requests: self.requests(turns).await?,
+            tool_calls: self.calls(turns, detail).await?,
+            turn,
+        })
+    }
+
     /// Takes the write lock at once: a transaction that upgrades to it later fails without waiting.
     async fn begin(&self) -> sqlx::Result<Transaction<'static, Sqlite>> {
         self.pool.begin_with("BEGIN IMMEDIATE").await
@@ -143,6 +177,6 @@ fn from_name<T: DeserializeOwned>(row: &SqliteRow, column: &str) -> sqlx::Result
 }
 
 /// The ids of some turns, for `json_each`.
-fn ids(turns: &[deskhand_protocol::Turn]) -> Option<String> {
+fn ids(turns: &[Turn]) -> Option<String> {
     to_json(&turns.iter().map(|turn| turn.id).collect::<Vec<_>>())
 }

@@ -1,6 +1,7 @@
 //! Each attempt to get a reply from the model, with exactly what was sent.
 
-use deskhand_protocol::{ModelRequest, Turn};
+use deskhand_protocol::{Fault, ModelRequest, Turn};
+use serde_json::Value;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, query};
 
@@ -11,12 +12,13 @@ impl Store {
     /// Stores a new request and gives it its id.
     pub async fn add_request(&self, request: &mut ModelRequest) -> Result<()> {
         let insert = query(
-            "INSERT INTO model_requests (turn_id, model, status, started_at, body) VALUES (?, ?, 'running', ?, ?)",
+            "INSERT INTO model_requests (turn_id, model, status, queued_at, started_at, filling, body)
+             VALUES (?, ?, 'running', ?, ?, ?, ?)",
         );
         let insert = insert
             .bind(request.turn_id)
             .bind(&request.model)
-            .bind(request.started_at)
+            .bind(request.queued_at).bind(request.started_at).bind(to_json(&request.filling))
             .bind(to_json(&request.body));
         request.id = insert.execute(&self.pool).await.stored()?.last_insert_rowid();
         Ok(())
@@ -25,13 +27,14 @@ impl Store {
     pub async fn save_request(&self, request: &ModelRequest) -> Result<()> {
         query(
             "UPDATE model_requests
-             SET status = ?, reply = ?, error = ?, usage = ?, first_token_at = ?, finished_at = ? WHERE id = ?",
+             SET status = ?, reply = ?, error = ?, usage = ?, loaded_at = ?, first_token_at = ?, finished_at = ?
+             WHERE id = ?",
         )
         .bind(to_name(request.status))
         .bind(to_json(&request.reply))
         .bind(to_json(&request.error))
         .bind(to_json(&request.usage))
-        .bind(request.first_token_at)
+        .bind(request.loaded_at).bind(request.first_token_at)
         .bind(request.finished_at)
         .bind(request.id)
         .execute(&self.pool)
@@ -40,11 +43,15 @@ impl Store {
         Ok(())
     }
 
-    /// Adds to a stored reply what was done to it afterwards.
-    pub async fn save_repairs(&self, request_id: i64, repairs: &[String]) -> Result<()> {
-        let update =
-            query("UPDATE model_requests SET reply = json_set(reply, '$.repairs', json(?)) WHERE id = ?");
-        update.bind(to_json(&repairs)).bind(request_id).execute(&self.pool).await.stored().map(drop)
+    /// Adds fields to a stored reply, for what was done to it afterwards.
+    pub async fn extend_reply(&self, request_id: i64, fields: &Value) -> Result<()> {
+        let update = query("UPDATE model_requests SET reply = json_patch(reply, ?) WHERE id = ?");
+        update.bind(to_json(fields)).bind(request_id).execute(&self.pool).await.stored().map(drop)
+    }
+
+    pub async fn request(&self, id: i64) -> Result<ModelRequest> {
+        let select = query("SELECT * FROM model_requests WHERE id = ?").bind(id).try_map(request);
+        select.fetch_optional(&self.pool).await.stored()?.ok_or_else(|| Fault::not_found(id))
     }
 
     pub(super) async fn requests(&self, turns: &[Turn]) -> Result<Vec<ModelRequest>> {
@@ -67,6 +74,9 @@ fn request(row: SqliteRow) -> sqlx::Result<ModelRequest> {
         reply: from_json(&row, "reply")?,
         error: from_json(&row, "error")?,
         usage: from_json(&row, "usage")?,
+        filling: from_json(&row, "filling")?,
+        queued_at: row.try_get("queued_at")?,
+        loaded_at: row.try_get("loaded_at")?,
         started_at: row.try_get("started_at")?,
         first_token_at: row.try_get("first_token_at")?,
         finished_at: row.try_get("finished_at")?,

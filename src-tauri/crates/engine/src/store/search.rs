@@ -16,7 +16,7 @@ impl Store {
     pub async fn search_sessions(&self, text: &str) -> Result<Vec<Session>> {
         let text = text.to_lowercase();
         let words: Vec<&str> = text.split_whitespace().collect();
-        let hits = self.latest_hits(&words).await?;
+        let hits = self.latest_hits(&text).await?;
         let mut sessions = self.sessions().await?;
         sessions.retain_mut(|session| {
             session.snippet = hits.get(&session.id).map(|content| snippet(content, words[0]));
@@ -26,20 +26,15 @@ impl Store {
         Ok(sessions)
     }
 
-    async fn latest_hits(&self, words: &[&str]) -> Result<HashMap<String, String>> {
-        let phrases = words.iter().filter(|word| word.contains(char::is_alphanumeric));
-        let phrases: Vec<String> =
-            phrases.map(|word| format!("\"{}\"*", spaced(word).replace('"', " "))).collect();
-        if phrases.is_empty() {
-            return Ok(HashMap::new());
-        }
+    async fn latest_hits(&self, text: &str) -> Result<HashMap<String, String>> {
+        let Some(phrases) = phrases(text) else { return Ok(HashMap::new()) };
         let hits = query_as(
             "SELECT session_id, content FROM messages WHERE id IN (
                 SELECT max(messages.id) FROM message_words
                 JOIN messages ON messages.id = message_words.rowid JOIN turns ON turns.id = turn_id
-                WHERE message_words MATCH ? AND NOT superseded GROUP BY turns.session_id)",
+                WHERE message_words MATCH ? AND replaced_by IS NULL GROUP BY turns.session_id)",
         );
-        Ok(hits.bind(phrases.join(" ")).fetch_all(&self.pool).await.stored()?.into_iter().collect())
+        Ok(hits.bind(phrases).fetch_all(&self.pool).await.stored()?.into_iter().collect())
     }
 }
 
@@ -49,7 +44,14 @@ pub(super) async fn index(database: &mut SqliteConnection, message: &Message) ->
     Ok(())
 }
 
-fn spaced(text: &str) -> String {
+/// A full-text query for every word of `text`, unless it has none.
+pub(super) fn phrases(text: &str) -> Option<String> {
+    let words = text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric));
+    let phrases: Vec<String> = words.map(|word| format!("\"{}\"*", spaced(word).replace('"', " "))).collect();
+    (!phrases.is_empty()).then(|| phrases.join(" "))
+}
+
+pub(super) fn spaced(text: &str) -> String {
     let mut words = String::with_capacity(text.len());
     for character in text.chars() {
         match character {

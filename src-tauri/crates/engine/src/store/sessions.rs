@@ -12,7 +12,7 @@ const TITLE_CHARACTERS: usize = 40;
 
 impl Store {
     pub async fn sessions(&self) -> Result<Vec<Session>> {
-        query("SELECT * FROM sessions WHERE deleted_at IS NULL ORDER BY pinned DESC, updated_at DESC")
+        query("SELECT * FROM sessions WHERE deleted_at IS NULL AND rerun_of IS NULL ORDER BY pinned DESC, updated_at DESC")
             .try_map(session)
             .fetch_all(&self.pool)
             .await
@@ -65,8 +65,11 @@ impl Store {
     }
 
     pub async fn mark_deleted(&self, id: &str, deleted: bool) -> Result<()> {
-        let mark = query("UPDATE sessions SET deleted_at = ? WHERE id = ?").bind(deleted.then(now)).bind(id);
-        changed(id, mark.execute(&self.pool).await)?;
+        let mark = query(
+            "UPDATE sessions SET deleted_at = ?1
+             WHERE id = ?2 OR rerun_of IN (SELECT id FROM turns WHERE session_id = ?2)",
+        );
+        changed(id, mark.bind(deleted.then(now)).bind(id).execute(&self.pool).await)?;
         self.purge_deleted().await
     }
 

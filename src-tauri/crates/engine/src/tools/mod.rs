@@ -9,7 +9,9 @@ mod command;
 mod fallback;
 mod files;
 mod remember;
+mod replay;
 mod runner;
+mod schema;
 mod scope;
 mod search;
 mod tables;
@@ -26,7 +28,8 @@ pub use fallback::Fallback;
 pub use files::save::{file_stem, free_path, undo};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use jsonschema::Validator;
+pub use replay::Recording;
+pub use schema::Schema;
 pub use runner::{Finished, Runner};
 pub use scope::{Answer, Scope};
 use serde_json::Value;
@@ -121,52 +124,6 @@ impl Output {
     }
 }
 
-pub struct Schema {
-    pub json: Value,
-    /// The cause, when the schema is not valid.
-    pub validator: std::result::Result<Validator, String>,
-}
-
-impl Schema {
-    pub fn new(json: Value) -> Self {
-        Self { validator: jsonschema::validator_for(&json).map_err(|error| error.to_string()), json }
-    }
-
-    /// Gives the value to use, or names each field that does not fit. Models and scripts write null
-    /// for a field that they mean to leave out, so that counts as left out.
-    pub fn check(&self, given: &Value) -> std::result::Result<Value, String> {
-        let mut value = given.clone();
-        let Some(mismatch) = self.mismatch(given) else { return Ok(value) };
-        value.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, field| !field.is_null()));
-        if self.mismatch(&value).is_none() { Ok(value) } else { Err(mismatch) }
-    }
-
-    /// As `check`, for what was entered in a form: a field that was left out has its default.
-    pub fn complete(&self, entered: &Value) -> Result<Value> {
-        let mut values = entered.as_object().cloned().unwrap_or_default();
-        for (name, property) in self.json["properties"].as_object().into_iter().flatten() {
-            if let (None | Some(Value::Null), Some(default)) = (values.get(name), property.get("default")) {
-                values.insert(name.clone(), default.clone());
-            }
-        }
-        self.check(&values.into()).map_err(|cause| Fault::bad_values().because(cause))
-    }
-
-    /// An invalid schema leaves the checking to the tool.
-    fn mismatch(&self, value: &Value) -> Option<String> {
-        if !value.is_object() {
-            return Some("This must be one JSON object.".into());
-        }
-        let errors = self.validator.as_ref().ok()?.iter_errors(value).take(5).map(|error| {
-            let field = error.instance_path().to_string();
-            format!("{}: {}", field.trim_start_matches('/'), error.masked())
-                .trim_start_matches(": ")
-                .to_owned()
-        });
-        Some(errors.collect::<Vec<_>>().join("; ")).filter(|errors| !errors.is_empty())
-    }
-}
-
 /// The tools as they were when a turn began.
 pub struct Toolbox {
     pub tools: Vec<Arc<Tool>>,
@@ -196,6 +153,10 @@ impl Toolbox {
         let is_usual =
             |tool: &&Arc<Tool>| tool.provider != Provider::BuiltIn || tool.name != tables::compare::NAME;
         self.enabled().filter(is_usual).map(|tool| tool.spec()).collect()
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.enabled().map(|tool| &*tool.name).collect()
     }
 
     pub fn enabled(&self) -> impl Iterator<Item = &Arc<Tool>> {

@@ -4,14 +4,14 @@
 
 use std::sync::Arc;
 
-use deskhand_protocol::{CallStatus, Code, Decision, Event, Fault, Question, ToolCall, Turn, text};
+use deskhand_protocol::{CallStatus, Code, Decision, Event, Evidence, Fault, Question, ToolCall, Turn, text};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use super::{Output, Scope, Step, Tool, Toolbox, Work, excerpt};
+use super::{Output, Scope, Step, Tool, Toolbox, Work, excerpt, replay};
 use crate::engine::Core;
 use crate::model::{Call, Prompt};
 use crate::store::abridge;
@@ -111,6 +111,7 @@ impl Runner<'_> {
             room: self.room,
             opening: self.opening.cloned(),
             log: Default::default(),
+            evidence: Default::default(),
             running: Default::default(),
             is_asking: Default::default(),
         };
@@ -142,7 +143,11 @@ impl Runner<'_> {
             self.core.store.add_picture(call.id, picture).await?;
         }
         output.notices.extend(output.fallback.clone());
-        (call.pictures, call.fallback) = (output.pictures.len() as u32, output.fallback);
+        (call.pictures, call.fallback) = (output.pictures.len() as u32, output.fallback.or(call.fallback));
+        let evidence = std::mem::take(&mut *scope.evidence.lock());
+        if evidence != Evidence::default() || output.data.is_some() {
+            self.core.store.save_evidence(call.id, &evidence, output.data.as_ref()).await?;
+        }
         call.log = Some(scope.log.since(0)).filter(|log| !log.is_empty());
         call.finished_at = Some(now());
         tracing::info!(call = call.id, status = ?call.status, "a call ended");
@@ -160,10 +165,20 @@ impl Runner<'_> {
         if self.toolbox.disabled.contains(&tool.name) {
             return Err(Fault::tool_off(&tool.name));
         }
-        let arguments =
-            tool.input.check(&call.arguments).map_err(|cause| Fault::bad_arguments().because(cause))?;
+        let arguments = tool.input.check(&call.arguments).map_err(|cause| {
+            scope.evidence.lock().misfits = tool.input.misfits(&call.arguments);
+            Fault::bad_arguments().because(cause)
+        })?;
+        let rerun = self.origin.and_then(|(turn, _)| self.core.running.rerun(turn));
+        let recording = rerun.as_ref().and_then(|rerun| rerun.recording.as_ref());
+        if let Some(earlier) = recording.and_then(|recording| recording.take(call)) {
+            return replay::repeat(earlier, call, scope).await;
+        }
         let prepared = self.cancel.run_until_cancelled(tool.action.prepare(arguments, scope)).await;
         let Step { question, work } = prepared.ok_or_else(Fault::cancelled)??;
+        if recording.is_some() && !tool.is_harmless() {
+            return replay::pretend(work, call);
+        }
         if let Some(question) = question {
             let _asking = asking.lock().await;
             self.approve(call, tool, question).await?;

@@ -3,9 +3,10 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use deskhand_protocol::{Event, Form, Progress, ToolCall, Turn};
+use deskhand_protocol::{Event, Evidence, Form, Progress, ToolCall, Turn};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::sync::watch;
 use tokio::time::timeout;
@@ -27,6 +28,7 @@ pub struct Scope {
     pub opening: Option<crate::model::Prompt>,
     /// For what the tool's process prints beside its result.
     pub log: Tail,
+    pub evidence: Mutex<Evidence>,
     /// The call as it was announced when it began to run.
     pub(super) running: OnceLock<ToolCall>,
     pub(super) is_asking: watch::Sender<bool>,

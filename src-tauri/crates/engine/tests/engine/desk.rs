@@ -191,7 +191,7 @@ fn outline(event: &Event) -> Option<String> {
         Event::JobProgress { stage, done, .. } => format!("{stage:?} {done}"),
         Event::TurnChanged { .. } => "skill".into(),
         Event::FormChanged { form, .. } => format!("form {}", form.is_some()),
-        Event::StatusChanged { .. } | Event::NotesChanged => return None,
+        Event::StatusChanged { .. } | Event::NotesChanged | Event::ChecksChanged => return None,
     })
 }
 

@@ -89,11 +89,9 @@ pub async fn guide(
     let work = async {
         let core = run.core.clone();
         let (mut opening, catalog) = run.asking().unless_stopped(opening(&core, toolbox, &model)).await?;
-        // Without attachments, a briefing holds the instructions of the program that asks.
-        if message.attachments.is_empty()
-            && let Some(stored) = chat.messages.last().filter(|last| !last.briefing.is_empty())
-        {
-            opening = put(&opening, vec![Entry::User(stored.briefing.trim().into())]);
+        // The stored briefing tells of attachments too. This one has only the caller's instructions.
+        if !message.briefing.is_empty() {
+            opening = put(&opening, vec![Entry::User(message.briefing.trim().into())]);
         }
         let mut guide = Guide {
             run,

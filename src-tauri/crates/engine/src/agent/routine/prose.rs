@@ -33,7 +33,7 @@ pub async fn write(
     }
     let asking = Asking { is_shown: false, ..run.asking() };
     run.core.warmth.stop();
-    let (_, model) = asking.unless_stopped(run.core.servers.chat_model()).await?;
+    let model = asking.unless_stopped(run.core.model_for(Some(&run.turn))).await?;
     let shape = gives.cloned().map(Value::Object);
     let characters = from.chars().count() * PIECE_TOKENS.min(model.context / 3) / size.max(1);
     let pieces = if from.trim().is_empty() { vec![""] } else { passage::split(from, characters.max(200)) };

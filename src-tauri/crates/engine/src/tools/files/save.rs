@@ -82,17 +82,11 @@ pub fn part(file: Place, before: Vec<u8>, edited: Edited) -> Step<'static> {
 
 impl Save {
     pub async fn commit(self, scope: &Scope) -> Result<Output> {
-        let Self { file, before, after } = self;
+        let receipt = self.receipt();
+        let Self { file: target, before, after } = self;
         let change =
-            FileChange { path: file.real.display().to_string(), before, after_version: version(&after) };
+            FileChange { path: target.real.display().to_string(), before, after_version: version(&after) };
         scope.core.store.add_change(scope.call_id, &change).await?;
-        let saved = Saved {
-            file: file.shown.clone(),
-            path: file.whole(),
-            created: change.before.is_none(),
-            undone: false,
-        };
-        let target = file.clone();
         let written = disk::blocking(move || {
             // The user approved a change to the file as it was, and may have been a while about it.
             if current(&target)? != change.before {
@@ -109,9 +103,19 @@ impl Save {
             scope.core.store.remove_change(scope.call_id).await?;
             return Err(fault);
         }
-        let summary = text!("saved", "已保存");
-        let sources = vec![wording::source(&file, summary.clone(), 0)];
-        Ok(Output { saved: Some(saved), sources, ..Output::new(format!("Saved {}", file.shown), summary) })
+        Ok(receipt)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.file.shown
+    }
+
+    /// What the call gives once the file is written.
+    pub fn receipt(&self) -> Output {
+        let (file, summary) = (&self.file, text!("saved", "已保存"));
+        let saved = Saved { file: file.shown.clone(), path: file.whole(), created: self.before.is_none(), undone: false };
+        let sources = vec![wording::source(file, summary.clone(), 0)];
+        Output { saved: Some(saved), sources, ..Output::new(format!("Saved {}", file.shown), summary) }
     }
 }
 

@@ -76,7 +76,7 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
         }));
         return Ok(output);
     }
-    let (_, model) = scope.core.servers.chat_model().await?;
+    let model = scope.core.model_for(scope.turn.as_ref()).await?;
     let language = given(&arguments, "language").unwrap_or("the text's own language".into());
     let wanted_in = if language == "Chinese" { Language::Zh } else { Language::En };
     let instructions = format!(
