@@ -162,6 +162,9 @@ fn report(turn: &Turn, answer: &str, calls: &[ToolCall], language: Language) -> 
         "tool_calls": calls.iter().map(call).collect::<Value>(),
         "sources": sources.map(|source| json!({"file": source.file, "detail": source.detail.get(language)})).collect::<Value>(),
         "notices": turn.notices.iter().map(|notice| fault(notice, language)).collect::<Value>(),
+        "diagnosis": turn.diagnosis.as_ref().map(|found| json!({
+            "layer": found.layer, "cause": found.cause, "message": found.sentence.get(language), "remedy": found.remedy.get(language),
+        })),
         "error": turn.error.as_ref().map(|error| fault(error, language)),
     })
 }
@@ -170,7 +173,7 @@ fn report(turn: &Turn, answer: &str, calls: &[ToolCall], language: Language) -> 
 pub fn report_refusal(session: Option<String>, cause: Fault, language: Language) -> Result<(), Fault> {
     console::print_json(&json!({
         "session": session, "status": "failed", "answer": "", "tool_calls": [], "sources": [], "notices": [],
-        "error": fault(&cause, language),
+        "diagnosis": null, "error": fault(&cause, language),
     }));
     Err(cause)
 }

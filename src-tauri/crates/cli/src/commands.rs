@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use deskhand_engine::{Config, Engine, direct};
 use deskhand_protocol::{
-    CallStatus, Event, Fault, JobStage, Language, Reply, Request, ToolCall, ToolInfo, text,
+    CallStatus, Event, Fault, JobStage, Language, Reply, Request, ToolCall, ToolInfo, Verdict, text,
 };
 use serde_json::{Value, json};
 
@@ -99,6 +99,25 @@ pub async fn sessions(engine: &Engine, search: Option<String>, as_json: bool) ->
     Ok(())
 }
 
+pub async fn doctor(engine: &Engine, is_quick: bool, as_json: bool) -> Result<(), Fault> {
+    let test = async {
+        if is_quick {
+            Ok(())
+        } else {
+            engine.handle(Request::TestModel { job: "test".into() }).await.map(drop)
+        }
+    };
+    // The rest of the report is wanted most when the model cannot be tested.
+    let tested = attend(engine, test).await;
+    let checkup = request!(engine, GetCheckup {});
+    if as_json {
+        console::print_json(&checkup)
+    } else {
+        console::print_line(&checkup.describe(engine.language()))
+    }
+    if checkup.verdict == Verdict::Bad { Err(Fault::checkup_failed()) } else { tested }
+}
+
 pub async fn models(engine: &Engine) -> Result<(), Fault> {
     let models = request!(engine, ListModels {});
     for model in &models.installed {
@@ -140,6 +159,7 @@ async fn attend<T>(engine: &Engine, work: impl Future<Output = Result<T, Fault>>
                         JobStage::Checking => text!("Checking", "正在校验"),
                         JobStage::Copying => text!("Copying", "正在复制"),
                         JobStage::Finishing => text!("Finishing", "即将完成"),
+                        JobStage::Testing => text!("Testing the model", "正在测试模型"),
                     };
                     let share = (done * 100)
                         .checked_div(total)

@@ -109,6 +109,15 @@ enum EngineCommand {
         #[command(flatten)]
         allow: Allow,
     },
+    /// Check this PC, the model, the servers and the skills
+    Doctor {
+        /// Do not test the model, which takes a slow PC a minute or two
+        #[arg(long)]
+        quick: bool,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// List the models, or add one
     Models {
         #[command(subcommand)]
@@ -212,6 +221,7 @@ async fn run(engine: &Engine, command: EngineCommand) -> Result<(), Fault> {
         }
         EngineCommand::Serve { port, .. } => commands::serve(engine, port).await,
         EngineCommand::Mcp { .. } => engine.offer_tools(tokio::io::stdin(), tokio::io::stdout()).await,
+        EngineCommand::Doctor { quick, json } => commands::doctor(engine, quick, json).await,
         EngineCommand::Models { add: None } => commands::models(engine).await,
         EngineCommand::Models { add: Some(add) } => commands::add_model(engine, add).await,
     }

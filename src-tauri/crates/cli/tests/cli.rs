@@ -261,3 +261,17 @@ async fn mcp_serves_the_given_folder_and_denies_what_was_not_allowed() {
     assert_eq!([2, 3, 4].map(|id| replies[id]["result"]["isError"] == true), [true, true, false]);
     assert!(shared.join("a.sh").exists() && pc.run(&["undo"]).await.ok);
 }
+
+#[tokio::test]
+async fn doctor_tests_the_model_unless_told_not_to_and_fails_without_one() {
+    let pc = Pc::new().await;
+    assert_eq!(pc.json(&["doctor", "--quick", "--json"]).await["test"], Value::Null);
+    assert_eq!(pc.json(&["doctor", "--json"]).await["test"]["format"], json!({"passed": 0, "of": 2}));
+    pc.model.set(|setup| setup.models.clear());
+    let ran = pc.run(&["doctor"]).await;
+    assert!(
+        !ran.ok && ran.out.contains("x Model: There is no model") && ran.out.contains("Memory"),
+        "{}",
+        ran.out
+    );
+}

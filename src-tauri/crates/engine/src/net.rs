@@ -49,8 +49,11 @@ pub fn whereabouts(address: &str) -> Whereabouts {
     let Some(host) = Url::parse(address).ok().and_then(|url| url.host_str().map(str::to_owned)) else {
         return Whereabouts::Outside;
     };
-    let (is_own, is_private) = match host.trim_matches(['[', ']']).parse().map(|ip: IpAddr| ip.to_canonical()) {
-        Ok(IpAddr::V4(ip)) => (ip.is_loopback() || ip.is_unspecified(), ip.is_private() || ip.is_link_local()),
+    let (is_own, is_private) = match host.trim_matches(['[', ']']).parse().map(|ip: IpAddr| ip.to_canonical())
+    {
+        Ok(IpAddr::V4(ip)) => {
+            (ip.is_loopback() || ip.is_unspecified(), ip.is_private() || ip.is_link_local())
+        }
         Ok(IpAddr::V6(ip)) => (ip.is_loopback(), ip.is_unique_local() || ip.is_unicast_link_local()),
         Err(_) => (host == "localhost", !host.contains('.') || PRIVATE.iter().any(|end| host.ends_with(end))),
     };

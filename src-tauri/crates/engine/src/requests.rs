@@ -103,9 +103,15 @@ impl Engine {
             }
             Request::RevokeTool { name } => Reply::RevokeTool(store.revoke(&name).await?),
 
-            Request::ListTurns { only_failed, before } => Reply::ListTurns(store.list_turns(only_failed, before).await?),
-            Request::InspectTurn { turn_id } => Reply::InspectTurn(Box::new(monitor::inspect(core, turn_id).await?)),
-            Request::InspectRequest { request_id } => Reply::InspectRequest(Box::new(monitor::seen(core, request_id).await?)),
+            Request::ListTurns { only_failed, before } => {
+                Reply::ListTurns(store.list_turns(only_failed, before).await?)
+            }
+            Request::InspectTurn { turn_id } => {
+                Reply::InspectTurn(Box::new(monitor::inspect(core, turn_id).await?))
+            }
+            Request::InspectRequest { request_id } => {
+                Reply::InspectRequest(Box::new(monitor::seen(core, request_id).await?))
+            }
             Request::GetEvidence { call_id } => Reply::GetEvidence(store.evidence(call_id).await?.0),
             Request::Rerun { turn_id, setup } => Reply::Rerun(agent::rerun(core, turn_id, setup).await?),
             Request::ListChecks {} => Reply::ListChecks(store.checks().await?),
@@ -114,14 +120,26 @@ impl Engine {
             Request::DeleteCheck { turn_id } => Reply::DeleteCheck(checks::delete(core, turn_id).await?),
             Request::RunChecks { job, turn_ids, model, live } => {
                 let setup = RerunSetup { model, live, ..RerunSetup::default() };
-                Reply::RunChecks(core.job(job, |progress| checks::run(core, turn_ids, setup, progress)).await?)
+                Reply::RunChecks(
+                    core.job(job, |progress| checks::run(core, turn_ids, setup, progress)).await?,
+                )
             }
-            Request::GetOverview { days } => Reply::GetOverview(Box::new(monitor::overview(core, days).await?)),
-            Request::ExportTurn { turn_id, form, path } => Reply::ExportTurn(support::export(core, turn_id, form, path.into()).await?),
-            Request::PreviewSupport { turn_id } => Reply::PreviewSupport(support::preview(core, turn_id).await?),
-            Request::SaveSupport { files, path } => Reply::SaveSupport(support::save(files, path.into()).await?),
+            Request::GetOverview { days } => {
+                Reply::GetOverview(Box::new(monitor::overview(core, days).await?))
+            }
+            Request::ExportTurn { turn_id, form, path } => {
+                Reply::ExportTurn(support::export(core, turn_id, form, path.into()).await?)
+            }
+            Request::PreviewSupport { turn_id } => {
+                Reply::PreviewSupport(support::preview(core, turn_id).await?)
+            }
+            Request::SaveSupport { files, path } => {
+                Reply::SaveSupport(support::save(files, path.into()).await?)
+            }
             Request::GetCheckup {} => Reply::GetCheckup(Box::new(checkup::report(core).await?)),
-            Request::TestModel { job } => Reply::TestModel(core.job(job, |progress| checkup::test(core, progress)).await?),
+            Request::TestModel { job } => {
+                Reply::TestModel(core.job(job, |progress| checkup::test(core, progress)).await?)
+            }
 
             Request::ListModels {} => {
                 let installed = servers.observe(async { servers.server().await?.models().await }.await)?;

@@ -51,6 +51,10 @@ impl Hidden {
         }
     }
 
+    pub fn extend(&mut self, more: Self) {
+        self.0.extend(more.0);
+    }
+
     pub fn redact(&self, text: &str) -> String {
         self.0.iter().fold(text.into(), |text, (name, value)| text.replace(value, &format!("({name})")))
     }

@@ -1,6 +1,6 @@
 //! Whether Deskhand will work on this PC.
 
-use crate::Text;
+use crate::{Language, Text};
 
 wire! {
     pub struct Checkup {
@@ -56,5 +56,41 @@ wire! {
     pub struct Score {
         pub passed: u32,
         pub of: u32,
+    }
+}
+
+impl Checkup {
+    /// As plain text.
+    pub fn describe(&self, language: Language) -> String {
+        let mut lines = Vec::new();
+        for CheckupSection { title, note, findings, .. } in &self.sections {
+            lines.push(title.get(language).to_owned());
+            lines.extend(note.iter().map(|note| format!("    {}", note.get(language))));
+            for Finding { name, value, verdict, advice } in findings {
+                let mark = match verdict {
+                    Verdict::Info => ' ',
+                    Verdict::Good => '+',
+                    Verdict::Warning => '!',
+                    Verdict::Bad => 'x',
+                };
+                lines.push(format!("  {mark} {}: {}", name.get(language), value.get(language)));
+                lines.extend(advice.iter().map(|advice| format!("      {}", advice.get(language))));
+            }
+            lines.push(String::new());
+        }
+        lines.push(self.summary.get(language).into());
+        lines.join("\n")
+    }
+}
+
+impl Finding {
+    pub fn new(name: Text, value: Text, verdict: Verdict) -> Self {
+        Self { name, value, verdict, advice: None }
+    }
+
+    /// The advice is kept only where something is amiss.
+    #[must_use]
+    pub fn or_else(self, advice: Text) -> Self {
+        Self { advice: (self.verdict > Verdict::Good).then_some(advice), ..self }
     }
 }

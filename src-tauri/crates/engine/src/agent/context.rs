@@ -163,7 +163,9 @@ impl Context {
         let limit = if self.model.truncates { self.budget } else { self.model.context * 2 };
         match prompt.tokens() > limit {
             false => Ok(prompt),
-            true if self.fixed_tokens() > self.budget && !self.fixed.tools.is_empty() => Err(Fault::too_many_tools(self.fixed.tools.len())),
+            true if self.fixed_tokens() > self.budget && !self.fixed.tools.is_empty() => {
+                Err(Fault::too_many_tools(self.fixed.tools.len()))
+            }
             true => Err(Fault::context_overflow()),
         }
     }
@@ -299,4 +301,3 @@ fn topic(exchanges: &[Vec<Entry>]) -> String {
 fn size(exchange: &[Entry]) -> usize {
     exchange.iter().map(Entry::tokens).sum()
 }
-

@@ -14,7 +14,12 @@ const NEEDED: [&str; 3] = ["query_table", "read_file", "search_files"];
 const LEAST_CONTEXT: usize = 4096;
 
 /// `wanted` takes the place of the setting.
-pub async fn is_guided(core: &Core, model: &ChatModel, toolbox: &Toolbox, wanted: Option<bool>) -> Result<bool> {
+pub async fn is_guided(
+    core: &Core,
+    model: &ChatModel,
+    toolbox: &Toolbox,
+    wanted: Option<bool>,
+) -> Result<bool> {
     if NEEDED.iter().any(|name| toolbox.disabled.contains(*name)) || model.context < LEAST_CONTEXT {
         return Ok(false);
     }
@@ -25,7 +30,8 @@ pub async fn is_guided(core: &Core, model: &ChatModel, toolbox: &Toolbox, wanted
         (None, Help::Free) => false,
         (None, Help::Auto) => {
             let test = core.store.model_test(settings.server.as_deref(), model.short_name()).await?;
-            test.map_or(model.is_modest(), |test| test.guided) || core.store.slips(&model.name, SLIPS.1).await? >= SLIPS.0
+            test.map_or(model.is_modest(), |test| test.guided)
+                || core.store.slips(&model.name, SLIPS.1).await? >= SLIPS.0
         }
     })
 }

@@ -66,8 +66,7 @@ pub async fn start(
     let rerun = if let Some(Caller::Rerun(rerun)) = &caller { Some(rerun.clone()) } else { None };
     core.running.begin(&session_id, cancel.clone(), rerun)?;
     let started = core.store.start_turn(&session_id, is_new, text, &attachments, replaces).await;
-    let (session, turn, message) =
-        started.inspect_err(|_| core.running.end(&session_id, || {}))?;
+    let (session, turn, message) = started.inspect_err(|_| core.running.end(&session_id, || {}))?;
     if !turn.is_rerun {
         core.events.emit(Event::SessionChanged { session });
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use deskhand_protocol::{Fault, Phase, Turn};
 use parking_lot::Mutex;
-use tokio_util::sync::CancellationToken;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::Rerun;
 use crate::{Result, now};
@@ -30,6 +30,10 @@ impl Running {
         self.0.lock().get(session_id).inspect(|live| live.cancel.cancel());
     }
 
+    pub fn stop_on_drop(&self, turn: &Turn) -> Option<DropGuard> {
+        Some(self.0.lock().get(&turn.session_id)?.cancel.clone().drop_guard())
+    }
+
     pub fn rerun(&self, turn: &Turn) -> Option<Arc<Rerun>> {
         self.0.lock().get(&turn.session_id)?.rerun.clone()
     }
@@ -44,7 +48,12 @@ impl Running {
         }
     }
 
-    pub(super) fn begin(&self, session_id: &str, cancel: CancellationToken, rerun: Option<Arc<Rerun>>) -> Result<()> {
+    pub(super) fn begin(
+        &self,
+        session_id: &str,
+        cancel: CancellationToken,
+        rerun: Option<Arc<Rerun>>,
+    ) -> Result<()> {
         let mut running = self.0.lock();
         let Entry::Vacant(place) = running.entry(session_id.into()) else { return Err(Fault::chat_busy()) };
         place.insert(Live { cancel, rerun, phase: (Phase::Preparing, now()) });

@@ -19,7 +19,7 @@ pub struct Warmth {
 
 impl Warmth {
     /// Ends a warming that is under way, for a request that would only wait behind it.
-    pub(super) fn stop(&self) {
+    pub fn stop(&self) {
         self.unwanted.notify_waiters();
     }
 

@@ -115,7 +115,8 @@ impl Attempt<'_> {
         if written.repairs.is_empty() && !written.is_garbled {
             return Ok(());
         }
-        let fields = json!({"repairs": written.repairs, "taken": written.calls, "is_garbled": written.is_garbled});
+        let fields =
+            json!({"repairs": written.repairs, "taken": written.calls, "is_garbled": written.is_garbled});
         self.asking.core.store.extend_reply(written.request_id, &fields).await
     }
 }

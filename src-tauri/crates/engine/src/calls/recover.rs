@@ -127,7 +127,11 @@ fn adopt(calls: Vec<Printed>, text: &str, place: &str, written: &mut Written) {
         let recovered = (!place.is_empty()).then(|| format!("recovered from {place}"));
         let notes: Vec<String> = recovered.into_iter().chain(slips.into_iter().map(String::from)).collect();
         if !notes.is_empty() {
-            written.repairs.push(repair(format!("{}: {}", call.name, notes.join("; ")), &text[span], json!(call)));
+            written.repairs.push(repair(
+                format!("{}: {}", call.name, notes.join("; ")),
+                &text[span],
+                json!(call),
+            ));
         }
         written.calls.push(call);
     }

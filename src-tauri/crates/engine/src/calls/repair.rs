@@ -28,7 +28,8 @@ pub fn call(call: &mut Call, toolbox: &Toolbox, given: &str, repairs: &mut Vec<R
     if let Some(text) = call.arguments.as_str() {
         let mut reader = literal::Reader::new(text);
         if let Some(arguments) = reader.value().filter(|_| reader.rest.trim().is_empty()) {
-            let slips: Vec<_> = std::iter::once("read the arguments out of text").chain(reader.slips).collect();
+            let slips: Vec<_> =
+                std::iter::once("read the arguments out of text").chain(reader.slips).collect();
             repairs.push(repair(format!("{}: {}", tool.name, slips.join("; ")), text, &arguments));
             call.arguments = arguments;
         }

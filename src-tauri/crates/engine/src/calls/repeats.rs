@@ -2,8 +2,8 @@
 
 use deskhand_protocol::Fault;
 
-use super::{Attempt, repair};
 use super::printed::{CLOSING_TAG, OPENING_TAG};
+use super::{Attempt, repair};
 use crate::Result;
 use crate::agent::{Context, Written};
 use crate::model::Call;

@@ -128,7 +128,7 @@ impl Job {
         let Self { core, session_id, cancel, updates } = self;
         // The answer of a whole turn is checked at its end, and what was streamed cannot be taken back.
         let sure: fn(&str) -> &str = match &caller {
-            Caller::Turn { .. } => |_| "",
+            Caller::Turn { .. } | Caller::Rerun(_) => |_| "",
             Caller::Step(relay) if relay.toolbox.tools.is_empty() => str::trim_end,
             Caller::Step(_) => calls::before_any_call,
         };

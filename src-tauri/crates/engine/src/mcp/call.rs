@@ -14,8 +14,8 @@ use serde_json::{Value, json};
 use tokio::time::{sleep, timeout};
 
 use super::connection::{Connection, Heard, form};
-use crate::{Result, now};
 use crate::tools::{Answer, Scope, excerpt};
+use crate::{Result, now};
 
 /// How often a server may answer that it needs more.
 const ROUNDS: usize = 20;

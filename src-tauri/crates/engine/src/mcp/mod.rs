@@ -27,6 +27,7 @@ use self::connection::Connection;
 use self::server::Offered;
 use crate::events::Events;
 use crate::process::Supervisor;
+use crate::secrets::Hidden;
 use crate::tools::Tool;
 use crate::{Config, Result, disk};
 
@@ -158,6 +159,16 @@ impl McpServers {
             }
         };
         self.known.lock().iter().map(describe).collect()
+    }
+
+    /// All that the servers which are switched on were given.
+    pub async fn secrets(&self) -> Hidden {
+        self.start().await;
+        let mut all = Hidden::default();
+        for entry in self.known.lock().values().filter_map(|known| known.wanted.entry.clone()?.ok()) {
+            all.extend(entry.hidden.clone());
+        }
+        all
     }
 
     pub fn file_error(&self) -> Option<Fault> {

@@ -20,7 +20,7 @@ pub use catalogue::{fits, memory_bytes, overview};
 pub use http::normalise;
 pub use import::import;
 pub use library::{Progress, download};
-pub use prompt::{Call, Entry, Prompt, ToolSpec};
+pub use prompt::{Call, Entry, Prompt, ToolSpec, wire_id};
 pub use server::{ChatModel, Server};
 pub use servers::Servers;
 pub use stream::{Piece, Reply};

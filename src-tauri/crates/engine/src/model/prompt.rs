@@ -112,6 +112,6 @@ impl Call {
 }
 
 /// Nine letters and digits, which is the only form that Mistral's templates accept.
-fn wire_id(call_id: i64) -> String {
+pub fn wire_id(call_id: i64) -> String {
     format!("c{call_id:08}")
 }

@@ -97,8 +97,11 @@ impl Servers {
     /// As `chat_model`, but with the model of this name, if the server has one.
     pub async fn named_model(&self, name: Option<&str>) -> Result<(Server, ChatModel)> {
         let chosen = self.settings.get().model;
-        let Some(name) = name.filter(|name| chosen.as_deref() != Some(name)) else { return self.model(None).await };
-        let mut installed = self.observe(self.server().await?.models().await)?.into_iter().map(|model| model.name);
+        let Some(name) = name.filter(|name| chosen.as_deref() != Some(name)) else {
+            return self.model(None).await;
+        };
+        let mut installed =
+            self.observe(self.server().await?.models().await)?.into_iter().map(|model| model.name);
         self.model(installed.find(|known| super::ollama::same_name(known, name))).await
     }
 

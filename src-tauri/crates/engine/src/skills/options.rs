@@ -55,6 +55,20 @@ impl Skills {
         values.into()
     }
 
+    pub async fn secrets(&self) -> Result<Hidden> {
+        let (config, all) = (self.config.clone(), self.settings.get().skill_settings);
+        disk::blocking(move || {
+            let mut hidden = Hidden::default();
+            for (skill, values) in &all {
+                for (name, _) in values.iter().filter(|(_, value)| *value == KEPT_APART) {
+                    hidden.add(name, &secrets::load(&config, &secret_name(skill, name))?.unwrap_or_default());
+                }
+            }
+            Ok(hidden)
+        })
+        .await
+    }
+
     pub async fn save_options(&self, id: String, entered: Value) -> Result<()> {
         let form = self.load(self.folder(&id)?, false).await.listing.settings.unwrap_or_default();
         let (config, settings) = (self.config.clone(), self.settings.clone());

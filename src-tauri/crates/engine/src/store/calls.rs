@@ -82,9 +82,15 @@ impl Store {
         .stored()?;
         if let Some(result) = &call.result {
             let arguments = call.arguments.to_string().replace("\\n", " ");
-            let starts = [&call.name, &arguments, result].map(|text| &text[..text.floor_char_boundary(SEARCHED_BYTES)]);
+            let starts = [&call.name, &arguments, result]
+                .map(|text| &text[..text.floor_char_boundary(SEARCHED_BYTES)]);
             let index = query("INSERT OR REPLACE INTO call_words (rowid, words) VALUES (?, ?)");
-            index.bind(call.id).bind(search::spaced(&starts.join(" "))).execute(&mut *database).await.stored()?;
+            index
+                .bind(call.id)
+                .bind(search::spaced(&starts.join(" ")))
+                .execute(&mut *database)
+                .await
+                .stored()?;
         }
         database.commit().await.stored()
     }
@@ -92,7 +98,14 @@ impl Store {
     /// `data` is the result as the tool structured it.
     pub async fn save_evidence(&self, call_id: i64, evidence: &Evidence, data: Option<&Value>) -> Result<()> {
         let update = query("UPDATE tool_calls SET evidence = ?, data = ? WHERE id = ?");
-        update.bind(to_json(evidence)).bind(to_json(&data)).bind(call_id).execute(&self.pool).await.stored().map(drop)
+        update
+            .bind(to_json(evidence))
+            .bind(to_json(&data))
+            .bind(call_id)
+            .execute(&self.pool)
+            .await
+            .stored()
+            .map(drop)
     }
 
     pub async fn evidence(&self, call_id: i64) -> Result<(Evidence, Option<Value>)> {
@@ -153,7 +166,10 @@ impl Store {
             select.push(" AND provider = ").push_bind(to_json(&Provider::Mcp { name }));
         }
         if let Some(phrases) = filter.text.as_deref().and_then(search::phrases) {
-            select.push(" AND id IN (SELECT rowid FROM call_words WHERE call_words MATCH ").push_bind(phrases).push(")");
+            select
+                .push(" AND id IN (SELECT rowid FROM call_words WHERE call_words MATCH ")
+                .push_bind(phrases)
+                .push(")");
         }
         select.push(" ORDER BY id DESC LIMIT ").push(CALLS_A_PAGE + 1);
         let mut calls = self.fetch_calls(select, Detail::Abridged).await?;

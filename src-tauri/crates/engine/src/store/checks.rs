@@ -22,17 +22,27 @@ impl Store {
             "INSERT INTO checks (turn_id, name, tools, words) VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE
              SET name = ?2, tools = ?3, words = ?4, last = iif(tools = ?3 AND words = ?4, last, NULL)",
         );
-        let save = save.bind(check.turn_id).bind(&check.name).bind(to_json(&check.tools)).bind(to_json(&check.words));
+        let save = save
+            .bind(check.turn_id)
+            .bind(&check.name)
+            .bind(to_json(&check.tools))
+            .bind(to_json(&check.words));
         save.execute(&self.pool).await.stored().map(drop)
     }
 
     pub async fn save_check_result(&self, turn_id: i64, result: &CheckResult) -> Result<()> {
-        let update = query("UPDATE checks SET last = ? WHERE turn_id = ?").bind(to_json(result)).bind(turn_id);
+        let update =
+            query("UPDATE checks SET last = ? WHERE turn_id = ?").bind(to_json(result)).bind(turn_id);
         update.execute(&self.pool).await.stored().map(drop)
     }
 
     pub async fn delete_check(&self, turn_id: i64) -> Result<()> {
-        query("DELETE FROM checks WHERE turn_id = ?").bind(turn_id).execute(&self.pool).await.stored().map(drop)
+        query("DELETE FROM checks WHERE turn_id = ?")
+            .bind(turn_id)
+            .execute(&self.pool)
+            .await
+            .stored()
+            .map(drop)
     }
 
     /// `server` is not set for our own Ollama.

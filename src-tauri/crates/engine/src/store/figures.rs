@@ -32,7 +32,8 @@ impl Store {
     /// A call that was denied, stopped or replayed says nothing about its tool. One that needed its
     /// fallback chain has failed.
     pub async fn call_series(&self, since: i64) -> Result<Vec<Series>> {
-        let select = "SELECT name, provider, json_group_array(json_array(created_at, max(finished_at - started_at, 0),
+        let select =
+            "SELECT name, provider, json_group_array(json_array(created_at, max(finished_at - started_at, 0),
                 status != 'done' OR fallback IS NOT NULL)) AS samples
              FROM tool_calls INDEXED BY call_figures
              WHERE created_at >= ? AND status IN ('done', 'failed', 'timed_out')

@@ -24,7 +24,7 @@ use std::time::Duration;
 pub use calls::{Detail, abridge};
 pub use changes::FileChange;
 use deskhand_protocol::{Chat, Fault, Message, ModelRequest, Role, ToolCall, Trace, Turn};
-pub use figures::{Sample, Series};
+pub use figures::Sample;
 pub use index::{Hit, IndexStore, IndexedFile, NewPassage};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

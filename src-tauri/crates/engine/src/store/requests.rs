@@ -18,7 +18,9 @@ impl Store {
         let insert = insert
             .bind(request.turn_id)
             .bind(&request.model)
-            .bind(request.queued_at).bind(request.started_at).bind(to_json(&request.filling))
+            .bind(request.queued_at)
+            .bind(request.started_at)
+            .bind(to_json(&request.filling))
             .bind(to_json(&request.body));
         request.id = insert.execute(&self.pool).await.stored()?.last_insert_rowid();
         Ok(())

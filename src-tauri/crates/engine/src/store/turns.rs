@@ -86,12 +86,20 @@ impl Store {
     /// Notes which tools a turn has, and whether they are another program's.
     pub async fn save_tools(&self, turn: &Turn, tools: &[&str], is_relayed: bool) -> Result<()> {
         let update = query("UPDATE turns SET tools = ?, is_relayed = ? WHERE id = ?");
-        update.bind(to_json(&tools)).bind(is_relayed).bind(turn.id).execute(&self.pool).await.stored().map(drop)
+        update
+            .bind(to_json(&tools))
+            .bind(is_relayed)
+            .bind(turn.id)
+            .execute(&self.pool)
+            .await
+            .stored()
+            .map(drop)
     }
 
     pub async fn tools_of(&self, turn_id: i64) -> Result<(Vec<String>, bool)> {
         let select = query("SELECT tools, is_relayed FROM turns WHERE id = ?").bind(turn_id);
-        let select = select.try_map(|row: SqliteRow| Ok((from_json(&row, "tools")?, row.try_get("is_relayed")?)));
+        let select =
+            select.try_map(|row: SqliteRow| Ok((from_json(&row, "tools")?, row.try_get("is_relayed")?)));
         select.fetch_one(&self.pool).await.stored()
     }
 

@@ -25,7 +25,9 @@ impl Recording {
     /// Equal calls get their results in order, and the last of them from then on.
     pub(super) fn take(&self, wanted: &ToolCall) -> Option<ToolCall> {
         let mut calls = self.0.lock();
-        let equal = calls.iter_mut().filter(|(call, _)| call.name == wanted.name && call.arguments == wanted.arguments);
+        let equal = calls
+            .iter_mut()
+            .filter(|(call, _)| call.name == wanted.name && call.arguments == wanted.arguments);
         let (call, is_used) = equal.reduce(|chosen, next| if chosen.1 { next } else { chosen })?;
         *is_used = true;
         Some(call.clone())

@@ -47,7 +47,9 @@ impl Schema {
         let misfit = |error: ValidationError| {
             let name = match error.kind() {
                 ValidationErrorKind::Required { property } => property.as_str(),
-                ValidationErrorKind::AdditionalProperties { unexpected } => unexpected.first().map(String::as_str),
+                ValidationErrorKind::AdditionalProperties { unexpected } => {
+                    unexpected.first().map(String::as_str)
+                }
                 _ => None,
             };
             let field = format!("{}/{}", error.instance_path(), name.unwrap_or_default());
@@ -57,7 +59,9 @@ impl Schema {
     }
 
     fn mismatch(&self, value: &Value) -> Option<String> {
-        let line = |Misfit { field, cause }: Misfit| match field.is_empty() || cause.contains(&format!("\"{field}\"")) {
+        let line = |Misfit { field, cause }: Misfit| match field.is_empty()
+            || cause.contains(&format!("\"{field}\""))
+        {
             true => cause,
             false => format!("{field}: {cause}"),
         };

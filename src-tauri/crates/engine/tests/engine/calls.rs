@@ -72,7 +72,12 @@ async fn a_call_that_the_server_dropped_is_read_from_the_raw_tokens_unless_it_wa
     let turn = desk.ask("Six sevens?").await;
     assert_eq!(desk.told()[2], "42");
     let repairs = repairs(&desk, &turn).await;
-    for part in ["raw tokens", "left open", r#""Calculate","after":"calculate""#, r#""expresion","after":"expression""#] {
+    for part in [
+        "raw tokens",
+        "left open",
+        r#""Calculate","after":"calculate""#,
+        r#""expresion","after":"expression""#,
+    ] {
         assert!(repairs.contains(part), "{repairs}");
     }
 

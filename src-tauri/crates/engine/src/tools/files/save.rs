@@ -113,7 +113,12 @@ impl Save {
     /// What the call gives once the file is written.
     pub fn receipt(&self) -> Output {
         let (file, summary) = (&self.file, text!("saved", "已保存"));
-        let saved = Saved { file: file.shown.clone(), path: file.whole(), created: self.before.is_none(), undone: false };
+        let saved = Saved {
+            file: file.shown.clone(),
+            path: file.whole(),
+            created: self.before.is_none(),
+            undone: false,
+        };
         let sources = vec![wording::source(file, summary.clone(), 0)];
         Output { saved: Some(saved), sources, ..Output::new(format!("Saved {}", file.shown), summary) }
     }

@@ -1,0 +1,47 @@
+//! One request to the model, taken apart for reading.
+
+use deskhand_protocol::{Seen, SeenMessage};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::{raw, reply};
+use crate::Result;
+use crate::engine::Core;
+
+pub async fn seen(core: &Core, request_id: i64) -> Result<Seen> {
+    let request = core.store.request(request_id).await?;
+    let mut options = request.body.as_object().cloned().unwrap_or_default();
+    let mut take = |field: &str| options.shift_remove(field).as_ref().map(list).unwrap_or_default();
+    let (messages, tools) = (take("messages"), take("tools"));
+    let offered = request.filling.offered.clone();
+    let mut left_out = core.store.tools_of(request.turn_id).await?.0;
+    left_out.retain(|name| !offered.contains(name));
+    let taken = reply(&request, "taken");
+    Ok(Seen {
+        messages: messages.iter().filter_map(Value::as_object).cloned().map(message).collect(),
+        tools,
+        offered,
+        left_out,
+        options: options.into(),
+        raw: raw(&request).into(),
+        thinking: reply(&request, "thinking").as_str().unwrap_or_default().into(),
+        calls: list(if taken.is_null() { reply(&request, "calls") } else { taken }),
+        repairs: Vec::deserialize(reply(&request, "repairs")).unwrap_or_default(),
+        filling: request.filling,
+        error: request.error,
+    })
+}
+
+fn list(value: &Value) -> Vec<Value> {
+    value.as_array().cloned().unwrap_or_default()
+}
+
+fn message(mut fields: Map<String, Value>) -> SeenMessage {
+    let mut take =
+        |field: &str| fields.shift_remove(field).unwrap_or_default().as_str().unwrap_or_default().into();
+    SeenMessage {
+        role: take("role"),
+        content: take("content"),
+        more: (!fields.is_empty()).then(|| fields.into()),
+    }
+}
