@@ -28,7 +28,7 @@ const PLANTED = [
   ['out_of_memory', /system memory/, [{ refuse: [500, 'model requires more system memory'] }]],
   ['cut_off', /length limit/, [...say('The rota'), 'limit']],
 ]
-const DECISIONS = { tool_error: 'approve-once', tool_time_out: 'approve-once', denied: 'deny' }
+const DECISIONS = { tool_error: 'approve-once', tool_time_out: 'approve-once', denied: 'approve-deny' }
 
 async function open(t, language) {
   const pc = new Pc(t, { LANGUAGE: language })

@@ -57,7 +57,7 @@ async fn decision() {
         desk.model.reply([say(talk)]).reply([say(NO_CALLS)]);
         assert_named(&desk.ask("Who is on call tonight").await, Layer::Decision, Cause::OnlyTalked, talk);
     }
-    desk.model.reply([say("I have saved rota.txt.")]).reply([say(NO_CALLS)]);
+    desk.model.reply([say("I have saved rota.txt.")]);
     assert_named(&desk.ask("Put that in rota.txt").await, Layer::Decision, Cause::OnlyTalked, "have saved");
 
     desk.model.reply([call("send_fax", json!({}))]);
