@@ -26,7 +26,7 @@ const PLANTED = [
   ['denied', /remember/, call('remember', { note: 'x' }), say('Sorry.')],
   ['dead_server', /无法连接到网络/, call('erp__echo'), say('Sorry.')],
   ['out_of_memory', /system memory/, [{ refuse: [500, 'model requires more system memory'] }]],
-  ['cut_off', /length limit/, [...say('The rota'), 'limit']],
+  ['cut_off', /The rota/, [...say('The rota'), 'limit']],
 ]
 const DECISIONS = { tool_error: 'approve-once', tool_time_out: 'approve-once', denied: 'approve-deny' }
 

@@ -76,7 +76,7 @@ async fn ask_sessions_and_trace_share_one_chat() {
     let wanted = json!({
         "session": id, "status": "done", "answer": "合计 72",
         "tool_calls": [{"name": "calculate", "arguments": {"expression": "9*8"}, "status": "done", "result": "72"}],
-        "sources": [{"file": null, "detail": "9*8 = 72"}], "notices": [], "error": null,
+        "sources": [{"file": null, "detail": "9*8 = 72"}], "notices": [], "diagnosis": null, "error": null,
     });
     assert_eq!(report, wanted);
 

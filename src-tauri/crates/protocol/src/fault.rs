@@ -382,11 +382,11 @@ faults! {
         "This is a replay, so {path} was not really saved."
         "这是回放，因此并没有真正保存 {path}。"
     NotRecorded not_recorded(tool)
-        "The first turn made no such call of {tool}, and a replay changes nothing, so it was not made. Rerun with live tools to make it."
-        "原来的那一轮没有这样调用过 {tool}，而回放不会改动任何东西，因此没有执行。如需执行，请让工具实际运行。"
+        "The first turn made no such call of {tool}, and a replay changes nothing, so it was not made. Rerun with “Really run the tools” to make it."
+        "原来的那一轮没有这样调用过 {tool}，而回放不会改动任何东西，因此没有执行。如需执行，请开启“实际运行工具”。"
     CannotRerun cannot_rerun()
         "This turn used another program's own tools, so it cannot be rerun here. Send it again from that program."
-        "这一轮使用的是其他程序自带的工具，无法在这里重跑。请从那个程序重新发送。"
+        "这一轮使用的是其他程序自带的工具，无法在这里重新运行。请从那个程序重新发送。"
     CheckupFailed checkup_failed()
         "The check-up found something that must be put right first. Its advice is above."
         "体检发现了必须先解决的问题，建议见上文。"

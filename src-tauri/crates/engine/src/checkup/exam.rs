@@ -61,13 +61,9 @@ pub async fn test(core: &Core, progress: Progress) -> Result<()> {
     for (question, done) in questions.iter().zip(1..) {
         progress.report(JobStage::Testing, done, total);
         let entries = vec![Entry::User(question.request.clone())];
-        let prompt = Prompt {
-            system: SYSTEM.into(),
-            tools: toolbox.specs(),
-            entries,
-            is_brief: true,
-            ..Prompt::default()
-        };
+        // With tools in sight, a wish to use one would be counted against understanding.
+        let tools = if question.layer == Layer::Understanding { Vec::new() } else { toolbox.specs() };
+        let prompt = Prompt { system: SYSTEM.into(), tools, entries, is_brief: true, ..Prompt::default() };
         let attempt = Attempt {
             asking: &asking,
             toolbox: &toolbox,

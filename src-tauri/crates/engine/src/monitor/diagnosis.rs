@@ -3,7 +3,9 @@
 
 use deskhand_protocol::{CallStatus, Cause, Code, Diagnosis, Fault, ModelRequest, ToolCall, TurnStatus};
 
-use super::{raw, reply, signs, wording};
+use serde_json::json;
+
+use super::{raw, reply, seen, signs, wording};
 use crate::store::Records;
 use crate::tools::excerpt;
 use crate::{agent, calls, tokens};
@@ -28,9 +30,15 @@ pub fn diagnose(records: &Records) -> Option<Diagnosis> {
     };
     let Found { cause, evidence, call, fault } = found;
     let (layer, sentence, remedy) = wording::of(cause, call, fault);
-    // The request that wrote the call, or else the last.
-    let mut requests = records.model_requests.iter();
-    let request = requests.rfind(|request| call.is_none_or(|call| request.started_at <= call.created_at));
+    // The request that wrote the call, or else the last one before it.
+    let mut before = records
+        .model_requests
+        .iter()
+        .filter(|request| call.is_none_or(|call| request.started_at <= call.created_at));
+    let has_written = |request: &&ModelRequest| {
+        call.is_some_and(|call| seen::calls(request).iter().any(|one| one["name"] == call.name))
+    };
+    let request = before.clone().rfind(has_written).or_else(|| before.next_back());
     Some(Diagnosis {
         layer,
         cause,
@@ -74,6 +82,7 @@ fn of_error<'a>(records: &'a Records, fault: &'a Fault) -> Found<'a> {
     let evidence = match cause {
         Cause::Looped => records.tool_calls.iter().map(|call| as_written(call) + "\n").collect(),
         Cause::Malformed => garbled(records).or(last).map(raw).unwrap_or_default().into(),
+        Cause::Stalled | Cause::CutOff => last.map(ending).unwrap_or_default(),
         _ => String::new(),
     };
     let found = plainly(cause, fault);
@@ -81,7 +90,10 @@ fn of_error<'a>(records: &'a Records, fault: &'a Fault) -> Found<'a> {
 }
 
 fn plainly(cause: Cause, fault: &Fault) -> Found<'_> {
-    let evidence = fault.detail.clone().unwrap_or_else(|| fault.message.en.clone());
+    // Any other message is the remedy, and need not be read twice.
+    let message = wording::VAGUE.contains(&fault.code).then(|| fault.message.en.clone());
+    let evidence =
+        fault.detail.clone().or(message).unwrap_or_else(|| json!(fault.code).to_string().replace('"', ""));
     Found { cause, evidence, call: None, fault: Some(fault) }
 }
 
@@ -156,7 +168,7 @@ fn of_answer(records: &Records) -> Option<Found<'_>> {
     let (request, answer, last) = (records.request(), records.answer(), records.model_requests.last()?);
     let found = |cause, evidence: String| Some(Found { cause, evidence, call: None, fault: None });
     if let Some(cut) = records.turn.notices.iter().find(|notice| notice.code == Code::ReplyCut) {
-        return Some(plainly(Cause::CutOff, cut));
+        return Some(Found { evidence: ending(last), ..plainly(Cause::CutOff, cut) });
     }
     if agent::is_correction(answer) {
         return found(Cause::OnlyTalked, raw(last).into());
@@ -191,6 +203,12 @@ fn garbled(records: &Records) -> Option<&ModelRequest> {
     let is_unread =
         |request: &&ModelRequest| reply(request, "is_garbled") == true && raw(request).trim() != "[]";
     records.model_requests.iter().filter(|request| request.started_at > since).find(is_unread)
+}
+
+/// Where a reply broke off.
+fn ending(request: &ModelRequest) -> String {
+    let written = raw(request);
+    format!("{}▌", &written[written.ceil_char_boundary(written.len().saturating_sub(200))..])
 }
 
 fn as_written(call: &ToolCall) -> String {

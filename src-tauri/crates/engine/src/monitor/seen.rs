@@ -1,6 +1,6 @@
 //! One request to the model, taken apart for reading.
 
-use deskhand_protocol::{Seen, SeenMessage};
+use deskhand_protocol::{ModelRequest, Seen, SeenMessage};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -16,7 +16,6 @@ pub async fn seen(core: &Core, request_id: i64) -> Result<Seen> {
     let offered = request.filling.offered.clone();
     let mut left_out = core.store.tools_of(request.turn_id).await?.0;
     left_out.retain(|name| !offered.contains(name));
-    let taken = reply(&request, "taken");
     Ok(Seen {
         messages: messages.iter().filter_map(Value::as_object).cloned().map(message).collect(),
         tools,
@@ -25,11 +24,17 @@ pub async fn seen(core: &Core, request_id: i64) -> Result<Seen> {
         options: options.into(),
         raw: raw(&request).into(),
         thinking: reply(&request, "thinking").as_str().unwrap_or_default().into(),
-        calls: list(if taken.is_null() { reply(&request, "calls") } else { taken }),
+        calls: calls(&request),
         repairs: Vec::deserialize(reply(&request, "repairs")).unwrap_or_default(),
         filling: request.filling,
         error: request.error,
     })
+}
+
+/// As they were taken, after any repairs.
+pub fn calls(request: &ModelRequest) -> Vec<Value> {
+    let taken = reply(request, "taken");
+    list(if taken.is_null() { reply(request, "calls") } else { taken })
 }
 
 fn list(value: &Value) -> Vec<Value> {

@@ -2,10 +2,8 @@
 
 use deskhand_protocol::{Cause, Code, Fault, Layer, Text, ToolCall, text};
 
-use crate::tools::excerpt;
-
 /// The messages of these say less than the remedy of their cause.
-const VAGUE: [Code; 9] = [
+pub const VAGUE: [Code; 9] = [
     Code::BadArguments,
     Code::Denied,
     Code::EmptyReply,
@@ -18,13 +16,13 @@ const VAGUE: [Code; 9] = [
 ];
 
 pub fn of(cause: Cause, call: Option<&ToolCall>, fault: Option<&Fault>) -> (Layer, Text, Text) {
-    let tool = call.map(|call| excerpt(&call.name)).unwrap_or_default();
-    let (layer, sentence) = sentence(cause, &tool);
+    let step = call.map_or(Text::verbatim(""), |call| call.label.clone());
+    let (layer, sentence) = sentence(cause, &step);
     let own = fault.filter(|fault| !VAGUE.contains(&fault.code));
     (layer, sentence, own.map_or_else(|| remedy(cause), |fault| (*fault.message).clone()))
 }
 
-fn sentence(cause: Cause, tool: &str) -> (Layer, Text) {
+fn sentence(cause: Cause, Text { en, zh }: &Text) -> (Layer, Text) {
     match cause {
         Cause::CrowdedOut => (
             Layer::Understanding,
@@ -58,25 +56,24 @@ fn sentence(cause: Cause, tool: &str) -> (Layer, Text) {
         ),
         Cause::BadArguments => (
             Layer::Format,
-            text!("The model gave {tool} values that do not fit.", "模型给 {tool} 的参数不符合要求。"),
+            text!(
+                "For the step “{en}”, the model gave values that do not fit.",
+                "在“{zh}”这一步，模型给出的参数不符合要求。"
+            ),
         ),
         Cause::Placeholder => (
             Layer::Format,
             text!(
-                "The model gave {tool} a placeholder in place of a real value.",
-                "模型给 {tool} 的是占位符，而不是真实的值。"
+                "For the step “{en}”, the model gave a placeholder and no real value.",
+                "在“{zh}”这一步，模型给出的是占位符，而不是真实的值。"
             ),
         ),
-        Cause::ToolError => {
-            (Layer::Tool, text!("The tool {tool} could not do its part.", "工具 {tool} 未能完成它的工作。"))
-        }
+        Cause::ToolError => (Layer::Tool, text!("The step “{en}” failed.", "“{zh}”这一步失败了。")),
         Cause::ToolTimeOut => (
             Layer::Tool,
-            text!("The tool {tool} took too long and was stopped.", "工具 {tool} 用时过长，已被停止。"),
+            text!("The step “{en}” took too long and was stopped.", "“{zh}”这一步用时过长，已被停止。"),
         ),
-        Cause::Denied => {
-            (Layer::Tool, text!("The tool {tool} was not allowed to run.", "工具 {tool} 未获准运行。"))
-        }
+        Cause::Denied => (Layer::Tool, text!("The step “{en}” was not allowed.", "“{zh}”这一步未获批准。")),
         Cause::DeadServer => (
             Layer::Tool,
             text!("A server that has tools for this is not working.", "提供相关工具的服务器无法使用。"),
@@ -115,7 +112,7 @@ fn remedy(cause: Cause) -> Text {
         ),
         Cause::OnlyTalked => text!(
             "Rerun it with step-by-step help or another model, or name the file or tool to use.",
-            "请开启逐步引导或换一个模型重跑，也可以指明要用的文件或工具。"
+            "请开启逐步引导或换一个模型重新运行，也可以指明要用的文件或工具。"
         ),
         Cause::MissingTool => text!(
             "Switch the tool on in Settings, or add the server or skill that has it. If there is no such tool, try another model.",
@@ -123,10 +120,10 @@ fn remedy(cause: Cause) -> Text {
         ),
         Cause::Looped => text!(
             "Ask for one thing at a time, or rerun it with fewer tools or another model.",
-            "请一次只提一个要求，或减少工具、换一个模型重跑。"
+            "请一次只提一个要求，或减少工具、换一个模型重新运行。"
         ),
         Cause::Malformed => {
-            text!("Rerun it with step-by-step help or another model.", "请开启逐步引导或换一个模型重跑。")
+            text!("Rerun it with step-by-step help or another model.", "请开启逐步引导或换一个模型重新运行。")
         }
         Cause::BadArguments => text!(
             "Run the call again with corrected values. If it happens often, make the tool's description clearer or try another model.",
@@ -134,7 +131,7 @@ fn remedy(cause: Cause) -> Text {
         ),
         Cause::Placeholder => text!(
             "Put the real name or value in the request, and rerun it.",
-            "请在要求中写明真实的名称或值，然后重跑。"
+            "请在要求中写明真实的名称或值，然后重新运行。"
         ),
         Cause::ToolError => text!(
             "Read the tool's own words, put right what they name, and run the call again.",
@@ -145,8 +142,8 @@ fn remedy(cause: Cause) -> Text {
             "请减少单次处理的内容，或延长其服务器或技能的时限，然后重新运行该调用。"
         ),
         Cause::Denied => text!(
-            "If it should run, rerun with live tools and allow it when asked.",
-            "如果需要运行，请让工具实际运行并重跑，在询问时选择允许。"
+            "If it should run, rerun with “Really run the tools” and allow it when asked.",
+            "如果需要运行，请开启“实际运行工具”后重新运行，在询问时选择允许。"
         ),
         Cause::DeadServer
         | Cause::BrokenSkill
@@ -157,7 +154,7 @@ fn remedy(cause: Cause) -> Text {
         | Cause::CutOff
         | Cause::Unknown => text!(
             "Rerun it, perhaps with another model. If it fails again, send a support bundle to your administrator.",
-            "请重跑，也可以换一个模型。如果仍然失败，请把支持包发给管理员。"
+            "请重新运行，也可以换一个模型。如果仍然失败，请把技术支持包发给管理员。"
         ),
     }
 }

@@ -11,6 +11,9 @@ use crate::mentions::{pattern, words};
 /// Chinese has these where English has the words that `words::is_empty` knows.
 const LINKS: &str = "的 和 与 跟 及 、";
 
+/// Words of so many jobs that they point to none.
+const COMMON: &str = "write make create draft prepare send use user need want help new request note report form format file document company 帮我 一份 一个 生成 填写 起草 申请 报告 文件 文档 公司";
+
 /// Before or after a routine's trigger, these speak of a result that is there already, or wish for none.
 static CONSULTS: LazyLock<Regex> = LazyLock::new(|| {
     let english = "look|open|read|check|find|where|what|which|who|when|why|how|about|from|in|according|summari[sz]e|send|e?mail|translate|edit|update|delete|not|don|without";
@@ -60,7 +63,8 @@ pub fn likely<'a>(guides: impl Iterator<Item = &'a Arc<Guide>>, request: &str) -
         if guide.routine.is_none() {
             let about = [&guide.name, &guide.title.zh, &guide.description.en, &guide.description.zh]
                 .map(String::as_str);
-            return words::found_in(&terms, &about.join(" ")).len() >= 2;
+            let shared = words::found_in(&terms, &about.join(" "));
+            return shared.len() >= 2 && shared.iter().any(|word| !words::has(COMMON, word));
         }
         guide.triggers.iter().any(|trigger| {
             let place = |word: &String| said.iter().position(|one| words::are_alike(one, word));

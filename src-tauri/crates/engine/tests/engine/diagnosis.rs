@@ -17,7 +17,7 @@ const NO_CALLS: &str = r#"{"tool_calls": []}"#;
 fn assert_named(turn: &Turn, layer: Layer, cause: Cause, evidence: &str) {
     let found = turn.diagnosis.as_ref().unwrap_or_else(|| panic!("{cause:?} was not found in {turn:?}"));
     assert_eq!((found.layer, found.cause), (layer, cause), "{found:?}");
-    assert!(found.evidence.contains(evidence), "{found:?}");
+    assert!(format!("{}{}", found.evidence, found.remedy.en).contains(evidence), "{found:?}");
 }
 
 #[tokio::test]

@@ -130,7 +130,10 @@ async fn a_small_model_is_offered_only_likely_skills_and_a_skills_question_gets_
     desk.choosing(None, "Good morning", &["reply", "Hello"]).await;
     assert!(!json!(desk.model.requests("chat")).to_string().contains("parking"));
 
-    desk.model.reply([say("\"parking\"")]);
+    let (question, _) = desk.choosing(None, "Is visitor parking free", &["A", "reply", "Yes"]).await;
+    assert_eq!(skill_of(&question), None);
+
+    desk.model.reply([say("\"B\"")]);
     desk.model.reply([say("Which day?")]);
     let turn = desk.ask("Get my visitor a bay").await;
     assert_eq!((skill_of(&turn), offered(&desk).len()), (Some("parking"), 0));

@@ -1,8 +1,6 @@
 //! Asks what kind of work a request is, and then on which files. What code already knows narrows
 //! each choice.
 
-use std::sync::Arc;
-
 use deskhand_protocol::{Provider, text};
 
 use super::catalog::{self, Catalog, Item, LIKELY};
@@ -12,9 +10,9 @@ use super::rank::Ranking;
 use super::{End, Guide, Step};
 use crate::mentions::{asks_for_prose, files, words};
 use crate::reach::Place;
-use crate::{skills, tokens};
+use crate::tokens;
 
-const SURE_OF_SKILL: f64 = 0.6;
+const SURE_OF_SKILL: f64 = 0.7;
 const WRITABLE: [&str; 8] = ["txt", "md", "csv", "tsv", "json", "eml", "docx", "xlsx"];
 
 pub struct Route<'a> {
@@ -123,24 +121,25 @@ impl Guide<'_> {
         Ok(route)
     }
 
-    /// Among the kinds of work, the model would overlook a skill, so this is asked apart.
+    /// Among the kinds of work, the model would overlook a skill, so this is asked apart. Offered only
+    /// the skills and "none", it takes one for any request on their subject.
     async fn skill_meant(&self, heard: &str) -> Step<Option<String>> {
-        let mut names: Vec<&str> = self.skills.iter().map(|skill| &*skill.name).collect();
-        let line = |skill: &Arc<skills::Guide>| {
-            format!("- \"{}\": {}\n", skill.name, tokens::prefix(&skill.description.en, 50))
-        };
-        let lines: String = self.skills.iter().map(line).collect();
-        names.push("none");
-        let task = format!(
-            "{heard}Procedures:\n{lines}- \"none\": anything else, such as a question\nWhich procedure does the request call for?"
-        );
-        let chances = self.chances(task, &names).await?;
-        Ok(self
-            .skills
-            .iter()
-            .zip(chances)
-            .find(|(_, chance)| *chance > SURE_OF_SKILL)
-            .map(|(skill, _)| skill.name.clone()))
+        if self.skills.is_empty() {
+            return Ok(None);
+        }
+        let jobs = self.skills.iter().map(|skill| tokens::prefix(&skill.description.en, 50));
+        let wishes = ["the answer to a question, or a calculation"]
+            .into_iter()
+            .chain(jobs)
+            .chain(["something else written or done"]);
+        let (letters, lines): (Vec<String>, String) = ('A'..)
+            .zip(wishes)
+            .map(|(letter, wish)| (letter.to_string(), format!("\n{letter}: {wish}")))
+            .unzip();
+        let letters: Vec<&str> = letters.iter().map(String::as_str).collect();
+        let chances = self.chances(format!("{heard}What does the user want?{lines}"), &letters).await?;
+        let mut weighed = self.skills.iter().zip(&chances[1..]);
+        Ok(weighed.find(|(_, chance)| **chance > SURE_OF_SKILL).map(|(skill, _)| skill.name.clone()))
     }
 
     /// The counts are those of the model's plan.
