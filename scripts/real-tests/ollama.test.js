@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict'
-import { readdirSync } from 'node:fs'
+import { readdirSync, rmSync } from 'node:fs'
 import { test } from 'node:test'
 
 import { Pc, until } from '../driver/pc.js'
+import { tickets } from '../driver/tickets.js'
 import { Window } from '../driver/window.js'
 import { root } from '../setup/shell.js'
 import { makeFreight, makeReview } from './samples.js'
@@ -80,6 +81,36 @@ test('a real model, in the Ollama that Deskhand runs', async (t) => {
     await again.drop(review, freight)
     await turn('Summarise this PDF, get what we paid Kestrel from the workbook, and draft an email with both.', 1)
     for (const part of [/48200/, /7494\.95/]) assert.match(figures(pc.read(`work/${drafts()[0]}`)), part)
+  })
+
+  await t.test('is rerun without its guide, beside the first turn', async () => {
+    await again.click('new-chat')
+    await again.say('What is 7319 * 482?')
+    await again.see('turn[data-status=done] answer', /\d/, PATIENCE)
+    await again.click('turn[data-status=done] inspect')
+    await again.see('span[data-stage=writing]', /token/)
+    await again.shot('real-waterfall')
+    await again.click('rerun')
+    await again.click('guided-off')
+    await again.click('start-rerun')
+    assert.match(figures(await again.see('side[data-side=rerun][data-status=done]', /^/, PATIENCE)), /3527758/)
+    await again.shot('real-rerun')
+  })
+
+  await t.test('makes the same ticket report five times in each language', async () => {
+    pc.write('work/tickets.csv', tickets('No,Opened,Status,Owner,Closed', ['Closed', 'Open']))
+    for (const [request, mean] of [["make this week's ticket report", /5 hours/], ['生成本周工单报告', /5 小时/]]) {
+      const made = new Set()
+      for (let run = 0; run < 5; run++) {
+        await again.click('new-chat')
+        await again.say(request)
+        await again.see('turn[data-status=done] answer', mean)
+        made.add(pc.read(`work/reports/${readdirSync(pc.path('work/reports'))[0]}`))
+        rmSync(pc.path('work/reports'), { recursive: true })
+      }
+      assert.equal(made.size, 1)
+      assert.match([...made][0], mean)
+    }
   })
 
   // The window stays open, so the commands below borrow its Ollama.
