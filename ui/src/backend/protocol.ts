@@ -104,7 +104,16 @@ export type CheckupSection = {
  */
 id: string, title: Text, note: Text | null, findings: Array<Finding>, };
 
-export type Code = "ollama_missing" | "ollama_stopped" | "needs_ollama" | "bad_address" | "server_unreachable" | "server_untrusted" | "not_a_model_server" | "key_refused" | "server_error" | "request_refused" | "stream_cut" | "stalled" | "no_model" | "model_missing" | "cloud_model" | "out_of_memory" | "download_failed" | "not_gguf" | "no_chat_format" | "empty_message" | "chat_busy" | "context_overflow" | "too_many_tools" | "empty_reply" | "step_limit" | "repeating" | "history_left_out" | "result_cut" | "pages_unread" | "figure_unsourced" | "partly_searched" | "reply_cut" | "cancelled" | "interrupted" | "unknown_tool" | "tool_off" | "bad_arguments" | "denied" | "nobody_to_ask" | "not_allowed" | "tool_timed_out" | "tool_failed" | "bad_expression" | "outside_workspace" | "in_data_folder" | "file_missing" | "file_appeared" | "not_a_file" | "bad_file_name" | "cannot_write" | "file_open" | "file_changed" | "nothing_to_undo" | "scanned" | "password_protected" | "damaged" | "wrongly_named" | "read_as_other_kind" | "unsupported_kind" | "too_heavy" | "too_many_cells" | "unfit" | "cannot_edit" | "notes_full" | "file_too_large" | "file_unusable" | "link_unusable" | "disk_full" | "program_missing" | "program_unusable" | "bad_mcp_file" | "bad_mcp_entry" | "mcp_value_missing" | "mcp_path_relative" | "mcp_stopped" | "mcp_slow" | "mcp_unreachable" | "mcp_refused" | "mcp_flooded" | "no_servers_there" | "bad_bundle" | "name_taken" | "bad_name" | "bad_values" | "form_unanswered" | "bad_skill" | "python_missing" | "skill_lacks_tools" | "skill_off" | "no_skill_there" | "routine_broke" | "nothing_to_repeat" | "other_tool" | "replayed" | "not_saved" | "not_recorded" | "cannot_rerun" | "checkup_failed" | "bad_request" | "token_refused" | "foreign_caller" | "port_taken" | "no_valid_call" | "bad_settings" | "setting_overridden" | "newer_database" | "database_unusable" | "not_found" | "internal" | "partly_read" | "old_result" | "skill_message";
+/**
+ * What another agent needs in order to start `deskhand mcp`.
+ */
+export type ClientSetup = { client: string,
+/**
+ * Where the text goes.
+ */
+place: Text, text: string, };
+
+export type Code = "ollama_missing" | "ollama_stopped" | "needs_ollama" | "bad_address" | "server_unreachable" | "server_untrusted" | "not_a_model_server" | "key_refused" | "server_error" | "request_refused" | "stream_cut" | "stalled" | "no_model" | "model_missing" | "cloud_model" | "out_of_memory" | "download_failed" | "not_gguf" | "no_chat_format" | "empty_message" | "chat_busy" | "context_overflow" | "too_many_tools" | "empty_reply" | "step_limit" | "repeating" | "history_left_out" | "result_cut" | "pages_unread" | "figure_unsourced" | "partly_searched" | "reply_cut" | "cancelled" | "interrupted" | "unknown_tool" | "tool_off" | "bad_arguments" | "denied" | "nobody_to_ask" | "not_allowed" | "tool_timed_out" | "tool_failed" | "bad_expression" | "outside_workspace" | "in_data_folder" | "file_missing" | "file_appeared" | "not_a_file" | "bad_file_name" | "cannot_write" | "file_open" | "file_changed" | "nothing_to_undo" | "scanned" | "password_protected" | "damaged" | "wrongly_named" | "read_as_other_kind" | "unsupported_kind" | "too_heavy" | "too_many_cells" | "unfit" | "cannot_edit" | "notes_full" | "file_too_large" | "file_unusable" | "link_unusable" | "disk_full" | "program_missing" | "program_unusable" | "bad_mcp_file" | "bad_mcp_entry" | "mcp_value_missing" | "mcp_path_relative" | "mcp_stopped" | "mcp_slow" | "mcp_unreachable" | "mcp_refused" | "mcp_flooded" | "no_servers_there" | "bad_bundle" | "name_taken" | "bad_name" | "bad_values" | "form_unanswered" | "bad_skill" | "python_missing" | "skill_lacks_tools" | "skill_off" | "no_skill_there" | "routine_broke" | "nothing_to_repeat" | "other_tool" | "no_vision_model" | "not_a_picture" | "read_from_picture" | "no_picture_there" | "no_screenshot" | "screen_unavailable" | "parts_failed" | "contract_broken" | "replayed" | "not_saved" | "not_recorded" | "cannot_rerun" | "checkup_failed" | "bad_request" | "token_refused" | "foreign_caller" | "port_taken" | "no_valid_call" | "bad_settings" | "setting_overridden" | "newer_database" | "database_unusable" | "not_found" | "internal" | "partly_read" | "old_result" | "skill_message";
 
 export type DayTally = { calls: number, failures: number, };
 
@@ -211,9 +220,13 @@ model: string | null, };
 
 export type Inspection = { turn: Turn, request: string, answer: string,
 /**
- * In order of their start.
+ * In order of their start, except that the nested ones follow their call.
  */
 spans: Array<Span>, requests: Array<RequestSummary>, calls: Array<ToolCall>,
+/**
+ * The local models first. A tier that did nothing is left out.
+ */
+tiers: Array<TierTokens>,
 /**
  * The tools that were switched on when it began.
  */
@@ -278,7 +291,11 @@ export type Misfit = {
  */
 field: string, cause: string, };
 
-export type Model = { name: string, bytes: number | null, uses_tools: boolean, };
+export type Model = { name: string, bytes: number | null, uses_tools: boolean,
+/**
+ * It reads pictures. An OpenAI-style server does not say.
+ */
+sees: boolean | null, };
 
 export type ModelServer = { kind: ServerKind, address: string | null, service: Service, };
 
@@ -308,7 +325,15 @@ current: string | null,
 /**
  * Models worth downloading, smallest first.
  */
-suggested: Array<Suggestion>, memory_bytes: number, };
+suggested: Array<Suggestion>,
+/**
+ * The embedding models that the server has.
+ */
+embedders: Array<string>,
+/**
+ * The one that would read a picture now, and the one to download if there is none.
+ */
+vision: string | null, suggested_vision: Suggestion, memory_bytes: number, };
 
 /**
  * What only the window can do. The reply is the chosen path, if any.
@@ -402,9 +427,9 @@ once_only: boolean, };
  */
 export type Repair = { what: string, before: string, after: string, };
 
-export type Reply = { "method": "get_status", "reply": Status } | { "method": "change_setting", "reply": null } | { "method": "list_sessions", "reply": Array<Session> } | { "method": "get_chat", "reply": Chat } | { "method": "rename_session", "reply": null } | { "method": "pin_session", "reply": null } | { "method": "delete_session", "reply": null } | { "method": "restore_session", "reply": null } | { "method": "export_session", "reply": null } | { "method": "send", "reply": Turn } | { "method": "stop", "reply": null } | { "method": "decide", "reply": null } | { "method": "fill_form", "reply": null } | { "method": "warm", "reply": null } | { "method": "keep_file", "reply": string } | { "method": "find_files", "reply": Array<string> } | { "method": "get_passage", "reply": Passage } | { "method": "get_rows", "reply": Table } | { "method": "save_table", "reply": null } | { "method": "save_picture", "reply": null } | { "method": "undo", "reply": null } | { "method": "list_notes", "reply": Array<Note> } | { "method": "save_note", "reply": null } | { "method": "delete_note", "reply": null } | { "method": "list_calls", "reply": CallPage } | { "method": "get_call", "reply": ToolCall } | { "method": "get_pictures", "reply": Array<string> } | { "method": "call_tool", "reply": ToolCall } | { "method": "list_tools", "reply": Array<ToolInfo> } | { "method": "switch_tool", "reply": null } | { "method": "revoke_tool", "reply": null } | { "method": "list_turns", "reply": Array<[Turn, string]> } | { "method": "inspect_turn", "reply": Inspection } | { "method": "inspect_request", "reply": Seen } | { "method": "get_evidence", "reply": Evidence } | { "method": "rerun", "reply": Turn } | { "method": "list_checks", "reply": Array<Check> } | { "method": "draft_check", "reply": Check } | { "method": "save_check", "reply": null } | { "method": "delete_check", "reply": null } | { "method": "run_checks", "reply": Array<Check> } | { "method": "get_overview", "reply": Overview } | { "method": "export_turn", "reply": null } | { "method": "preview_support", "reply": Array<SupportFile> } | { "method": "save_support", "reply": null } | { "method": "get_checkup", "reply": Checkup } | { "method": "test_model", "reply": null } | { "method": "list_models", "reply": Models } | { "method": "download_model", "reply": string } | { "method": "import_model", "reply": string } | { "method": "connect", "reply": null } | { "method": "cancel_job", "reply": null } | { "method": "restart_model_server", "reply": null } | { "method": "get_log", "reply": string } | { "method": "restart_server", "reply": null } | { "method": "switch_server", "reply": null } | { "method": "get_server", "reply": ServerSetup } | { "method": "save_server", "reply": null } | { "method": "remove_server", "reply": null } | { "method": "read_servers", "reply": Array<ServerSetup> } | { "method": "find_servers", "reply": Array<FoundServers> } | { "method": "read_bundle", "reply": Bundle } | { "method": "install_bundle", "reply": null } | { "method": "list_resources", "reply": Array<McpResource> } | { "method": "keep_resource", "reply": string } | { "method": "get_prompt", "reply": string } | { "method": "switch_skill", "reply": null } | { "method": "get_skill_settings", "reply": JsonValue } | { "method": "save_skill_settings", "reply": null } | { "method": "open_skill", "reply": SkillDraft } | { "method": "draft_skill", "reply": SkillDraft } | { "method": "draft_routine", "reply": SkillDraft } | { "method": "check_skill", "reply": Skill } | { "method": "save_skill", "reply": null } | { "method": "remove_skill", "reply": null } | { "method": "preview_skills", "reply": Array<SkillPreview> } | { "method": "import_skills", "reply": null } | { "method": "export_skill", "reply": string };
+export type Reply = { "method": "get_status", "reply": Status } | { "method": "change_setting", "reply": null } | { "method": "list_sessions", "reply": Array<Session> } | { "method": "get_chat", "reply": Chat } | { "method": "rename_session", "reply": null } | { "method": "pin_session", "reply": null } | { "method": "delete_session", "reply": null } | { "method": "restore_session", "reply": null } | { "method": "export_session", "reply": null } | { "method": "send", "reply": Turn } | { "method": "stop", "reply": null } | { "method": "decide", "reply": null } | { "method": "fill_form", "reply": null } | { "method": "warm", "reply": null } | { "method": "keep_file", "reply": string } | { "method": "find_files", "reply": Array<string> } | { "method": "get_passage", "reply": Passage } | { "method": "get_rows", "reply": Table } | { "method": "save_table", "reply": null } | { "method": "save_picture", "reply": null } | { "method": "undo", "reply": null } | { "method": "list_notes", "reply": Array<Note> } | { "method": "save_note", "reply": null } | { "method": "delete_note", "reply": null } | { "method": "list_calls", "reply": CallPage } | { "method": "get_call", "reply": ToolCall } | { "method": "get_pictures", "reply": Array<string> } | { "method": "call_tool", "reply": ToolCall } | { "method": "list_tools", "reply": Array<ToolInfo> } | { "method": "switch_tool", "reply": null } | { "method": "revoke_tool", "reply": null } | { "method": "list_turns", "reply": Array<[Turn, string]> } | { "method": "inspect_turn", "reply": Inspection } | { "method": "inspect_request", "reply": Seen } | { "method": "get_evidence", "reply": Evidence } | { "method": "rerun", "reply": Turn } | { "method": "list_checks", "reply": Array<Check> } | { "method": "draft_check", "reply": Check } | { "method": "save_check", "reply": null } | { "method": "delete_check", "reply": null } | { "method": "run_checks", "reply": Array<Check> } | { "method": "get_overview", "reply": Overview } | { "method": "export_turn", "reply": null } | { "method": "preview_support", "reply": Array<SupportFile> } | { "method": "save_support", "reply": null } | { "method": "get_checkup", "reply": Checkup } | { "method": "test_model", "reply": null } | { "method": "list_models", "reply": Models } | { "method": "list_server_models", "reply": Array<Model> } | { "method": "choose_stronger", "reply": null } | { "method": "get_client_setups", "reply": Array<ClientSetup> } | { "method": "get_thumbnail", "reply": string } | { "method": "download_model", "reply": string } | { "method": "import_model", "reply": string } | { "method": "connect", "reply": null } | { "method": "cancel_job", "reply": null } | { "method": "restart_model_server", "reply": null } | { "method": "get_log", "reply": string } | { "method": "restart_server", "reply": null } | { "method": "switch_server", "reply": null } | { "method": "get_server", "reply": ServerSetup } | { "method": "save_server", "reply": null } | { "method": "remove_server", "reply": null } | { "method": "read_servers", "reply": Array<ServerSetup> } | { "method": "find_servers", "reply": Array<FoundServers> } | { "method": "read_bundle", "reply": Bundle } | { "method": "install_bundle", "reply": null } | { "method": "list_resources", "reply": Array<McpResource> } | { "method": "keep_resource", "reply": string } | { "method": "get_prompt", "reply": string } | { "method": "switch_skill", "reply": null } | { "method": "get_skill_settings", "reply": JsonValue } | { "method": "save_skill_settings", "reply": null } | { "method": "open_skill", "reply": SkillDraft } | { "method": "draft_skill", "reply": SkillDraft } | { "method": "draft_routine", "reply": SkillDraft } | { "method": "check_skill", "reply": Skill } | { "method": "save_skill", "reply": null } | { "method": "remove_skill", "reply": null } | { "method": "preview_skills", "reply": Array<SkillPreview> } | { "method": "import_skills", "reply": null } | { "method": "export_skill", "reply": string };
 
-export type Request = { "method": "get_status", "params": Record<symbol, never> } | { "method": "change_setting", "params": { change: SettingChange, } } | { "method": "list_sessions", "params": { search: string | null, } } | { "method": "get_chat", "params": { session_id: string, before: number | null, } } | { "method": "rename_session", "params": { session_id: string, title: string, } } | { "method": "pin_session", "params": { session_id: string, pinned: boolean, } } | { "method": "delete_session", "params": { session_id: string, } } | { "method": "restore_session", "params": { session_id: string, } } | { "method": "export_session", "params": { session_id: string, path: string, } } | { "method": "send", "params": { session_id: string | null, text: string, replaces: number | null, attachments: Array<string> | null, } } | { "method": "stop", "params": { session_id: string, } } | { "method": "decide", "params": { call_id: number, decision: Decision, } } | { "method": "fill_form", "params": { call_id: number, values: JsonValue | null, } } | { "method": "warm", "params": Record<symbol, never> } | { "method": "keep_file", "params": { name: string, base64: string, } } | { "method": "find_files", "params": { text: string, } } | { "method": "get_passage", "params": { session_id: string | null, path: string, part: number, } } | { "method": "get_rows", "params": { call_id: number, rows: RowSet, offset: number, } } | { "method": "save_table", "params": { call_id: number, path: string, } } | { "method": "save_picture", "params": { path: string, base64: string, } } | { "method": "undo", "params": { call_id: number, } } | { "method": "list_notes", "params": Record<symbol, never> } | { "method": "save_note", "params": { id: number | null, text: string, } } | { "method": "delete_note", "params": { id: number, } } | { "method": "list_calls", "params": { filter: CallFilter, } } | { "method": "get_call", "params": { call_id: number, } } | { "method": "get_pictures", "params": { call_id: number, } } | { "method": "call_tool", "params": { job: string, name: string, arguments: JsonValue, } } | { "method": "list_tools", "params": Record<symbol, never> } | { "method": "switch_tool", "params": { name: string, enabled: boolean, } } | { "method": "revoke_tool", "params": { name: string, } } | { "method": "list_turns", "params": { only_failed: boolean, before: number | null, } } | { "method": "inspect_turn", "params": { turn_id: number, } } | { "method": "inspect_request", "params": { request_id: number, } } | { "method": "get_evidence", "params": { call_id: number, } } | { "method": "rerun", "params": { turn_id: number, setup: RerunSetup, } } | { "method": "list_checks", "params": Record<symbol, never> } | { "method": "draft_check", "params": { turn_id: number, } } | { "method": "save_check", "params": { check: Check, } } | { "method": "delete_check", "params": { turn_id: number, } } | { "method": "run_checks", "params": { job: string, turn_ids: Array<number> | null, model: string | null, live: boolean, } } | { "method": "get_overview", "params": { days: number, } } | { "method": "export_turn", "params": { turn_id: number, form: TraceForm, path: string, } } | { "method": "preview_support", "params": { turn_id: number | null, } } | { "method": "save_support", "params": { files: Array<SupportFile>, path: string, } } | { "method": "get_checkup", "params": Record<symbol, never> } | { "method": "test_model", "params": { job: string, } } | { "method": "list_models", "params": Record<symbol, never> } | { "method": "download_model", "params": { job: string, name: string, } } | { "method": "import_model", "params": { job: string, path: string, } } | { "method": "connect", "params": { job: string, address: string | null, key: string | null, } } | { "method": "cancel_job", "params": { job: string, } } | { "method": "restart_model_server", "params": Record<symbol, never> } | { "method": "get_log", "params": { mcp_server: string | null, } } | { "method": "restart_server", "params": { name: string, } } | { "method": "switch_server", "params": { name: string, enabled: boolean, } } | { "method": "get_server", "params": { name: string, } } | { "method": "save_server", "params": { setup: ServerSetup, replaces: string | null, } } | { "method": "remove_server", "params": { name: string, } } | { "method": "read_servers", "params": { text: string, } } | { "method": "find_servers", "params": Record<symbol, never> } | { "method": "read_bundle", "params": { path: string, } } | { "method": "install_bundle", "params": { path: string, values: JsonValue, } } | { "method": "list_resources", "params": { server: string, } } | { "method": "keep_resource", "params": { server: string, resource: McpResource, } } | { "method": "get_prompt", "params": { server: string, name: string, values: JsonValue, } } | { "method": "switch_skill", "params": { id: string, enabled: boolean, } } | { "method": "get_skill_settings", "params": { id: string, } } | { "method": "save_skill_settings", "params": { id: string, values: JsonValue, } } | { "method": "open_skill", "params": { id: string, } } | { "method": "draft_skill", "params": { kind: SkillKind, title: string, description: string, } } | { "method": "draft_routine", "params": { session_id: string, } } | { "method": "check_skill", "params": { draft: SkillDraft, } } | { "method": "save_skill", "params": { draft: SkillDraft, } } | { "method": "remove_skill", "params": { id: string, } } | { "method": "preview_skills", "params": { path: string, } } | { "method": "import_skills", "params": { path: string, enabled: boolean, } } | { "method": "export_skill", "params": { id: string, path: string, } };
+export type Request = { "method": "get_status", "params": Record<symbol, never> } | { "method": "change_setting", "params": { change: SettingChange, } } | { "method": "list_sessions", "params": { search: string | null, } } | { "method": "get_chat", "params": { session_id: string, before: number | null, } } | { "method": "rename_session", "params": { session_id: string, title: string, } } | { "method": "pin_session", "params": { session_id: string, pinned: boolean, } } | { "method": "delete_session", "params": { session_id: string, } } | { "method": "restore_session", "params": { session_id: string, } } | { "method": "export_session", "params": { session_id: string, path: string, } } | { "method": "send", "params": { session_id: string | null, text: string, replaces: number | null, attachments: Array<string> | null, } } | { "method": "stop", "params": { session_id: string, } } | { "method": "decide", "params": { call_id: number, decision: Decision, } } | { "method": "fill_form", "params": { call_id: number, values: JsonValue | null, } } | { "method": "warm", "params": Record<symbol, never> } | { "method": "keep_file", "params": { name: string, base64: string, } } | { "method": "find_files", "params": { text: string, } } | { "method": "get_passage", "params": { session_id: string | null, path: string, part: number, } } | { "method": "get_rows", "params": { call_id: number, rows: RowSet, offset: number, } } | { "method": "save_table", "params": { call_id: number, path: string, } } | { "method": "save_picture", "params": { path: string, base64: string, } } | { "method": "undo", "params": { call_id: number, } } | { "method": "list_notes", "params": Record<symbol, never> } | { "method": "save_note", "params": { id: number | null, text: string, } } | { "method": "delete_note", "params": { id: number, } } | { "method": "list_calls", "params": { filter: CallFilter, } } | { "method": "get_call", "params": { call_id: number, } } | { "method": "get_pictures", "params": { call_id: number, } } | { "method": "call_tool", "params": { job: string, name: string, arguments: JsonValue, } } | { "method": "list_tools", "params": Record<symbol, never> } | { "method": "switch_tool", "params": { name: string, enabled: boolean, } } | { "method": "revoke_tool", "params": { name: string, } } | { "method": "list_turns", "params": { only_failed: boolean, before: number | null, } } | { "method": "inspect_turn", "params": { turn_id: number, } } | { "method": "inspect_request", "params": { request_id: number, } } | { "method": "get_evidence", "params": { call_id: number, } } | { "method": "rerun", "params": { turn_id: number, setup: RerunSetup, } } | { "method": "list_checks", "params": Record<symbol, never> } | { "method": "draft_check", "params": { turn_id: number, } } | { "method": "save_check", "params": { check: Check, } } | { "method": "delete_check", "params": { turn_id: number, } } | { "method": "run_checks", "params": { job: string, turn_ids: Array<number> | null, model: string | null, live: boolean, } } | { "method": "get_overview", "params": { days: number, } } | { "method": "export_turn", "params": { turn_id: number, form: TraceForm, path: string, } } | { "method": "preview_support", "params": { turn_id: number | null, } } | { "method": "save_support", "params": { files: Array<SupportFile>, path: string, } } | { "method": "get_checkup", "params": Record<symbol, never> } | { "method": "test_model", "params": { job: string, } } | { "method": "list_models", "params": Record<symbol, never> } | { "method": "list_server_models", "params": { address: string | null, key: string | null, } } | { "method": "choose_stronger", "params": { stronger: Stronger | null, key: string | null, } } | { "method": "get_client_setups", "params": Record<symbol, never> } | { "method": "get_thumbnail", "params": { session_id: string | null, path: string, } } | { "method": "download_model", "params": { job: string, name: string, } } | { "method": "import_model", "params": { job: string, path: string, } } | { "method": "connect", "params": { job: string, address: string | null, key: string | null, } } | { "method": "cancel_job", "params": { job: string, } } | { "method": "restart_model_server", "params": Record<symbol, never> } | { "method": "get_log", "params": { mcp_server: string | null, } } | { "method": "restart_server", "params": { name: string, } } | { "method": "switch_server", "params": { name: string, enabled: boolean, } } | { "method": "get_server", "params": { name: string, } } | { "method": "save_server", "params": { setup: ServerSetup, replaces: string | null, } } | { "method": "remove_server", "params": { name: string, } } | { "method": "read_servers", "params": { text: string, } } | { "method": "find_servers", "params": Record<symbol, never> } | { "method": "read_bundle", "params": { path: string, } } | { "method": "install_bundle", "params": { path: string, values: JsonValue, } } | { "method": "list_resources", "params": { server: string, } } | { "method": "keep_resource", "params": { server: string, resource: McpResource, } } | { "method": "get_prompt", "params": { server: string, name: string, values: JsonValue, } } | { "method": "switch_skill", "params": { id: string, enabled: boolean, } } | { "method": "get_skill_settings", "params": { id: string, } } | { "method": "save_skill_settings", "params": { id: string, values: JsonValue, } } | { "method": "open_skill", "params": { id: string, } } | { "method": "draft_skill", "params": { kind: SkillKind, title: string, description: string, } } | { "method": "draft_routine", "params": { session_id: string, } } | { "method": "check_skill", "params": { draft: SkillDraft, } } | { "method": "save_skill", "params": { draft: SkillDraft, } } | { "method": "remove_skill", "params": { id: string, } } | { "method": "preview_skills", "params": { path: string, } } | { "method": "import_skills", "params": { path: string, enabled: boolean, } } | { "method": "export_skill", "params": { id: string, path: string, } };
 
 export type RequestSummary = { id: number, model: string, status: TurnStatus, usage: Usage, repairs: number, };
 
@@ -426,6 +451,15 @@ instructions: string | null, tools: Array<string> | null, guided: boolean | null
 live: boolean, };
 
 export type Role = "user" | "assistant";
+
+/**
+ * The models beside the chat model. One that is not set is chosen from those installed.
+ */
+export type Roles = { document: string | null, vision: string | null, embedding: string | null, stronger: Stronger | null, tier: Tier,
+/**
+ * Where the stronger model's server is.
+ */
+stronger_place: Whereabouts | null, };
 
 /**
  * The rows of a file behind a result. Each starts with its number in the sheet.
@@ -471,6 +505,11 @@ export type SeenMessage = { role: string, content: string,
  */
 more: JsonValue | null, };
 
+/**
+ * What a turn gave to the stronger model, or to any model that is not on this PC.
+ */
+export type Sending = { what: Text, model: string, address: string, place: Whereabouts, tokens: number, };
+
 export type ServerKind = "own" | "ollama" | "open_ai";
 
 /**
@@ -500,7 +539,7 @@ export type Session = { id: string, title: string, pinned: boolean, created_at: 
  */
 snippet: string | null, };
 
-export type SettingChange = { "setting": "model", "value": string | null } | { "setting": "workspace", "value": string } | { "setting": "folders", "value": Array<string> } | { "setting": "gateway", "value": boolean } | { "setting": "language", "value": Language | null } | { "setting": "theme", "value": Theme | null };
+export type SettingChange = { "setting": "model", "value": string | null } | { "setting": "document_model", "value": string | null } | { "setting": "vision_model", "value": string | null } | { "setting": "embedding_model", "value": string | null } | { "setting": "tier", "value": Tier } | { "setting": "workspace", "value": string } | { "setting": "folders", "value": Array<string> } | { "setting": "gateway", "value": boolean } | { "setting": "language", "value": Language | null } | { "setting": "theme", "value": Theme | null };
 
 export type Settings = {
 /**
@@ -510,7 +549,7 @@ model: string | null,
 /**
  * Not set: Deskhand runs Ollama itself.
  */
-server: string | null, has_key: boolean, workspace: string,
+server: string | null, has_key: boolean, roles: Roles, workspace: string,
 /**
  * Other folders that tools may use.
  */
@@ -629,7 +668,11 @@ label: Text | null, start: number,
 /**
  * Not set while it goes on.
  */
-end: number | null, tokens: number | null, failed: boolean, request_id: number | null, call_id: number | null, };
+end: number | null, tokens: number | null, failed: boolean,
+/**
+ * It is a request that a call made, and is drawn within that call.
+ */
+is_nested: boolean, is_stronger: boolean, request_id: number | null, call_id: number | null, };
 
 export type Stage = "gathering" | "waiting" | "loading" | "reading" | "writing" | "approval" | "tool";
 
@@ -646,6 +689,12 @@ language: Language, data_folder: string, version: string, model_server: ModelSer
  * Why `mcp.json` could not be read.
  */
 mcp_error: Fault | null, gateway: GatewayStatus, skills: Array<Skill>, index: IndexStatus, };
+
+export type Stronger = {
+/**
+ * Not set: the chat model's server.
+ */
+server: string | null, model: string, };
 
 export type Suggestion = { name: string, title: string, note: Text, bytes: number, fits: boolean,
 /**
@@ -681,6 +730,16 @@ speed: number | null, daily_speed: Array<number | null>, };
 export type Text = { en: string, zh: string, };
 
 export type Theme = "light" | "dark";
+
+/**
+ * How a stronger model takes part. Without one, all is L1.
+ */
+export type Tier = "l1" | "l2" | "l3";
+
+/**
+ * The tokens of a turn's local models, or of its stronger one.
+ */
+export type TierTokens = { is_stronger: boolean, requests: number, read: number, written: number, };
 
 export type ToolCall = { id: number,
 /**
@@ -761,6 +820,10 @@ notices: Array<Fault>, skill: SkillUse | null,
  */
 diagnosis: Diagnosis | null,
 /**
+ * Set when it ends.
+ */
+sent: Array<Sending>,
+/**
  * It belongs to no chat that is listed.
  */
 is_rerun: boolean,
@@ -783,3 +846,5 @@ export type Variable = { name: string,
 value: string, secret: boolean, };
 
 export type Verdict = "info" | "good" | "warning" | "bad";
+
+export type Whereabouts = "this_pc" | "intranet" | "outside";

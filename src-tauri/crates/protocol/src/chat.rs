@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Diagnosis, Fault, Filling, SkillUse, ToolCall};
+use crate::{Diagnosis, Fault, Filling, Sending, SkillUse, ToolCall};
 
 wire! {
     pub struct Session {
@@ -26,6 +26,8 @@ wire! {
         pub skill: Option<SkillUse>,
         /// Set when it failed, or ended with an answer that did not do the work.
         pub diagnosis: Option<Diagnosis>,
+        /// Set when it ends.
+        pub sent: Vec<Sending>,
         /// It belongs to no chat that is listed.
         pub is_rerun: bool,
         /// Replaced by Retry or an edit. It stays in the trace, but not in the chat.
@@ -78,8 +80,12 @@ wire! {
     /// One attempt to get a reply from the model.
     pub struct ModelRequest {
         pub id: i64,
-        pub turn_id: i64,
+        pub turn_id: Option<i64>,
+        /// The call that made it, where a tool asked the model.
+        pub call_id: Option<i64>,
         pub model: String,
+        pub server: String,
+        pub is_stronger: bool,
         /// Exactly what was sent.
         pub body: Value,
         pub status: TurnStatus,

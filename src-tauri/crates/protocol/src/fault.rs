@@ -252,8 +252,8 @@ faults! {
         "There is no change to undo."
         "没有可以撤销的改动。"
     Scanned scanned(path)
-        "{path} is scanned: its pages are pictures, with no text to read. Use the original, or have its text recognised (OCR) first."
-        "{path} 是扫描件，页面都是图片，没有可读取的文字。请使用原始文件，或先做文字识别（OCR）。"
+        "{path} is scanned: its pages are pictures, with no text to read. Use the original, or ask about it in a chat with a vision model installed."
+        "{path} 是扫描件，页面都是图片，没有可读取的文字。请使用原始文件，或安装视觉模型后在对话中提问。"
     PasswordProtected password_protected(path)
         "{path} is password-protected. Open it, save a copy without the password, and use that."
         "{path} 有密码保护。请打开它，另存一份不带密码的副本后再使用。"
@@ -373,6 +373,32 @@ faults! {
     OtherTool other_tool(tool, other)
         "{tool} failed, so {other} was used in its place."
         "{tool} 运行失败，已改用 {other}。"
+
+    // Workers.
+    NoVisionModel no_vision_model(model)
+        "No installed model can read pictures. Download or import {model}, which reads Chinese too, in Settings."
+        "已安装的模型都不能识别图片。请在设置中下载或导入 {model}，它也能识别中文。"
+    NotAPicture not_a_picture(path)
+        "{path} is not a picture that can be read. Save it as PNG or JPEG, with at most 100 million pixels."
+        "{path} 不是可以读取的图片。请将它另存为 PNG 或 JPEG，且不超过 1 亿像素。"
+    ReadFromPicture read_from_picture(path)
+        "A vision model read {path} from pictures, and may have misread it. Check names and figures against the original."
+        "{path} 的内容由视觉模型从图片中识别，可能有误。请对照原件核对名称和数字。"
+    NoPictureThere no_picture_there()
+        "There is no picture on the clipboard. Copy one, and ask again."
+        "剪贴板里没有图片。请先复制一张图片，再提出要求。"
+    NoScreenshot no_screenshot()
+        "No screenshot was found in the Pictures or Desktop folders. Take one, or paste it here."
+        "在“图片”和“桌面”文件夹中没有找到截图。请先截图，或把它粘贴到这里。"
+    ScreenUnavailable screen_unavailable()
+        "The screen could not be captured. Take a screenshot yourself, and paste it here."
+        "无法截取屏幕。请自行截图，再粘贴到这里。"
+    PartsFailed parts_failed(parts)
+        "The model could not do {parts}, so the result is not complete. Ask again, which goes on where it stopped, or choose another document model."
+        "模型未能处理 {parts}，因此结果不完整。再试一次即可从中断处继续，也可以换一个文档模型。"
+    ContractBroken contract_broken(fields)
+        "No model gave {fields} as it was asked for. Give the task the text that holds it, or leave it out."
+        "没有模型能按要求给出 {fields}。请提供包含该内容的文字，或去掉这一项。"
 
     // The monitor.
     Replayed replayed()

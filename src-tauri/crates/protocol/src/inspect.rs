@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Fault, Text, ToolCall, Turn, TurnStatus, Usage};
+use crate::{Fault, Text, TierTokens, ToolCall, Turn, TurnStatus, Usage};
 
 wire! {
     /// Where a turn failed, found by rules over its trace.
@@ -56,10 +56,12 @@ wire! {
         pub turn: Turn,
         pub request: String,
         pub answer: String,
-        /// In order of their start.
+        /// In order of their start, except that the nested ones follow their call.
         pub spans: Vec<Span>,
         pub requests: Vec<RequestSummary>,
         pub calls: Vec<ToolCall>,
+        /// The local models first. A tier that did nothing is left out.
+        pub tiers: Vec<TierTokens>,
         /// The tools that were switched on when it began.
         pub tools: Vec<String>,
         /// The turn that this one is a rerun of, and how it was set up.
@@ -79,6 +81,9 @@ wire! {
         pub end: Option<i64>,
         pub tokens: Option<u64>,
         pub failed: bool,
+        /// It is a request that a call made, and is drawn within that call.
+        pub is_nested: bool,
+        pub is_stronger: bool,
         pub request_id: Option<i64>,
         pub call_id: Option<i64>,
     }

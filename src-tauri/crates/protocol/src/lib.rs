@@ -27,6 +27,7 @@ mod skill;
 mod status;
 mod table;
 mod text;
+mod tier;
 
 pub use call::*;
 pub use chat::*;
@@ -41,3 +42,4 @@ pub use skill::*;
 pub use status::*;
 pub use table::*;
 pub use text::*;
+pub use tier::*;

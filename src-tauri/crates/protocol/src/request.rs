@@ -107,6 +107,13 @@ requests! {
 
     /// Waits for the model server to start, and fails if it cannot.
     ListModels {} -> Models;
+    /// The chat models on another server or, without an address, on the one in use. Nothing is changed.
+    ListServerModels { address: Option<String>, key: Option<String> } -> Vec<Model>;
+    /// Without a key, the one saved for that server stays. Choosing none puts the tier back to L1.
+    ChooseStronger { stronger: Option<Stronger>, key: Option<String> } -> ();
+    GetClientSetups {} -> Vec<ClientSetup>;
+    /// A small copy of a picture that the chat's tools may read, as a `data:` address.
+    GetThumbnail { session_id: Option<String>, path: String } -> String;
     /// The three jobs below reply when they end. `job` is any new id, for progress and `cancel_job`.
     /// A model that arrives becomes the chosen one, and its name is the reply.
     DownloadModel { job: String, name: String } -> String;

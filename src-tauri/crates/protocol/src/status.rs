@@ -1,6 +1,6 @@
 //! Settings, and the state of everything that the engine looks after.
 
-use crate::{Fault, Language, McpServer, Skill, Text};
+use crate::{Fault, Language, McpServer, Roles, Skill, Text, Tier};
 
 wire! {
     pub struct Status {
@@ -45,6 +45,7 @@ wire! {
         /// Not set: Deskhand runs Ollama itself.
         pub server: Option<String>,
         pub has_key: bool,
+        pub roles: Roles,
         pub workspace: String,
         /// Other folders that tools may use.
         pub folders: Vec<String>,
@@ -69,6 +70,10 @@ wire! {
     #[serde(tag = "setting", content = "value")]
     pub enum SettingChange {
         Model(Option<String>),
+        DocumentModel(Option<String>),
+        VisionModel(Option<String>),
+        EmbeddingModel(Option<String>),
+        Tier(Tier),
         Workspace(String),
         Folders(Vec<String>),
         Gateway(bool),
@@ -114,6 +119,11 @@ wire! {
         pub current: Option<String>,
         /// Models worth downloading, smallest first.
         pub suggested: Vec<Suggestion>,
+        /// The embedding models that the server has.
+        pub embedders: Vec<String>,
+        /// The one that would read a picture now, and the one to download if there is none.
+        pub vision: Option<String>,
+        pub suggested_vision: Suggestion,
         pub memory_bytes: u64,
     }
 
@@ -121,6 +131,8 @@ wire! {
         pub name: String,
         pub bytes: Option<u64>,
         pub uses_tools: bool,
+        /// It reads pictures. An OpenAI-style server does not say.
+        pub sees: Option<bool>,
     }
 
     pub struct Suggestion {
