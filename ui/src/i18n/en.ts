@@ -2,6 +2,7 @@
 
 import { count } from './count'
 import { monitorEn } from './monitor.en'
+import { rolesEn } from './roles.en'
 
 export const en = {
   common: {
@@ -21,6 +22,7 @@ export const en = {
     next: 'Next',
     loading: 'Loading…',
     tryAgain: 'Try again',
+    openSettings: 'Open Settings',
     openDataFolder: 'Open data folder',
     showMore: (left: number) => `Show more (${count(left, 'character')} left)`,
   },
@@ -147,6 +149,7 @@ export const en = {
     remove: (name: string) => `Remove ${name}`,
     drop: 'Drop files here to attach them',
     keeping: 'Attaching…',
+    pastedPicture: 'Pasted picture',
     tooLarge: (name: string, megabytes: number) => `${name} is larger than ${megabytes} MB, so it cannot be pasted. Drag it into the window instead.`,
     matches: 'Matching files',
     abridged: 'Only the start of this part is shown. Open the file to see the rest.',
@@ -194,6 +197,7 @@ export const en = {
     mcp: (name: string) => `MCP server: ${name}`,
   },
   ...monitorEn,
+  ...rolesEn,
   servers: {
     title: 'Servers',
     intro: 'An MCP server gives Deskhand more tools, such as a way into your company’s systems.',

@@ -1,5 +1,6 @@
 import type { Catalogue } from './en'
 import { monitorZh } from './monitor.zh'
+import { rolesZh } from './roles.zh'
 
 export const zh: Catalogue = {
   common: {
@@ -19,6 +20,7 @@ export const zh: Catalogue = {
     next: '下一页',
     loading: '正在加载…',
     tryAgain: '重试',
+    openSettings: '打开设置',
     openDataFolder: '打开数据文件夹',
     showMore: (left) => `显示更多（还有 ${left.toLocaleString('zh-CN')} 个字符）`,
   },
@@ -145,6 +147,7 @@ export const zh: Catalogue = {
     remove: (name) => `移除 ${name}`,
     drop: '松开鼠标，添加为附件',
     keeping: '正在添加…',
+    pastedPicture: '粘贴的图片',
     tooLarge: (name, megabytes) => `${name} 超过 ${megabytes} MB，无法粘贴。请直接把它拖进窗口。`,
     matches: '匹配的文件',
     abridged: '这里只显示了这部分的开头，其余内容请打开文件查看。',
@@ -192,6 +195,7 @@ export const zh: Catalogue = {
     mcp: (name) => `MCP 服务器：${name}`,
   },
   ...monitorZh,
+  ...rolesZh,
   servers: {
     title: '服务器',
     intro: 'MCP 服务器能为 Deskhand 提供更多工具，例如连接公司的业务系统。',

@@ -1,8 +1,8 @@
 // Protocol records with ordinary values. A spec names only the fields that matter to it.
 
 import type {
-  Chat, Check, Checkup, Code, Diagnosis, Fault, Inspection, McpServer, Message, Models, Overview, QueryResult, RequestSummary, Seen, ServerSetup,
-  Session, Skill, SkillDraft, SkillUse, Source, Span, Status, Tally, Text, ToolCall, ToolInfo, Turn,
+  Chat, Check, Checkup, Code, Diagnosis, Fault, Inspection, McpServer, Message, Model, Models, Overview, QueryResult, RequestSummary, Roles, Seen,
+  Sending, ServerSetup, Session, Skill, SkillDraft, SkillUse, Source, Span, Status, Suggestion, Tally, Text, ToolCall, ToolInfo, Turn,
 } from '@/backend/protocol'
 
 export const text = (en: string, zh = en): Text => ({ en, zh })
@@ -14,8 +14,12 @@ export const session = (fields: Partial<Session> = {}): Session => ({
 })
 
 export const turn = (fields: Partial<Turn> = {}): Turn => ({
-  id: 1, session_id: 'a', status: 'running', error: null, notices: [], skill: null, diagnosis: null, is_rerun: false, superseded: false,
+  id: 1, session_id: 'a', status: 'running', error: null, notices: [], skill: null, diagnosis: null, sent: [], is_rerun: false, superseded: false,
   started_at: Date.now(), finished_at: null, ...fields,
+})
+
+export const sending = (fields: Partial<Sending> = {}): Sending => ({
+  what: text('The request'), model: 'large', address: 'http://models.example', place: 'intranet', tokens: 1200, ...fields,
 })
 
 export const question = (fields: Partial<Message> = {}): Message => ({
@@ -73,13 +77,23 @@ export const draft = (fields: Partial<SkillDraft> = {}): SkillDraft => ({
   id: 'weekly', is_new: false, files: [{ path: 'SKILL.md', text: 'Sum it up.' }, { path: 'steps.yaml', text: 'steps: []' }], ...fields,
 })
 
+export const model = (fields: Partial<Model> = {}): Model => ({ name: 'small', bytes: 2 ** 30, uses_tools: true, sees: false, ...fields })
+
+export const suggestion = (fields: Partial<Suggestion> = {}): Suggestion => ({
+  name: 'eyes:2b', title: 'Eyes 2B', note: text('Reads pictures.'), bytes: 2 ** 31, fits: true, recommended: false, ...fields,
+})
+
+export const roles = (fields: Partial<Roles> = {}): Roles => ({
+  document: null, vision: null, embedding: null, stronger: null, tier: 'l1', stronger_place: null, ...fields,
+})
+
 export const models = (fields: Partial<Models> = {}): Models => ({
-  installed: [{ name: 'small', bytes: 2 ** 30, uses_tools: true }, { name: 'tiny', bytes: null, uses_tools: false }],
-  current: 'small', suggested: [], memory_bytes: 2 ** 33, ...fields,
+  installed: [model(), model({ name: 'tiny', bytes: null, uses_tools: false })],
+  current: 'small', suggested: [], embedders: [], vision: null, suggested_vision: suggestion(), memory_bytes: 2 ** 33, ...fields,
 })
 
 export const status = (fields: Partial<Status> = {}, settings: Partial<Status['settings']> = {}): Status => ({
-  settings: { model: null, server: null, has_key: false, workspace: '/documents', folders: [], language: null, theme: null, ...settings },
+  settings: { model: null, server: null, has_key: false, roles: roles(), workspace: '/documents', folders: [], language: null, theme: null, ...settings },
   overridden: [], language: 'en', data_folder: '/data', version: '1.2.3',
   model_server: { kind: 'own', address: null, service: { state: 'ready', error: null, restarts: 0 } },
   gateway: { on: false, address: null, token: null, error: null },
@@ -92,7 +106,8 @@ export const diagnosis = (fields: Partial<Diagnosis> = {}): Diagnosis => ({
 })
 
 export const span = (fields: Partial<Span> = {}): Span => ({
-  stage: 'writing', label: null, start: 0, end: 1000, tokens: null, failed: false, request_id: null, call_id: null, ...fields,
+  stage: 'writing', label: null, start: 0, end: 1000, tokens: null, failed: false, is_nested: false, is_stronger: false,
+  request_id: null, call_id: null, ...fields,
 })
 
 export const modelRequest = (fields: Partial<RequestSummary> = {}): RequestSummary => ({
@@ -109,7 +124,7 @@ export const inspection = (fields: Partial<Inspection> = {}, ofTurn: Partial<Tur
     span({ stage: 'tool', label: text('Reading notes.txt'), start: 2000, end: 3000, call_id: 1 }),
     span({ start: 3000, end: 4000, tokens: 30, request_id: 2 }),
   ],
-  requests: [modelRequest(), modelRequest({ id: 2 })], calls: [call()], tools: ['read_file'], rerun_of: null, setup: null, reruns: [], ...fields,
+  requests: [modelRequest(), modelRequest({ id: 2 })], calls: [call()], tiers: [], tools: ['read_file'], rerun_of: null, setup: null, reruns: [], ...fields,
 })
 
 export const seen = (fields: Partial<Seen> = {}): Seen => ({

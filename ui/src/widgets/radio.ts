@@ -1,4 +1,5 @@
+import 'element-plus/es/components/radio/style/css'
 import 'element-plus/es/components/radio-button/style/css'
 import 'element-plus/es/components/radio-group/style/css'
 
-export { ElRadioButton, ElRadioGroup } from 'element-plus/es/components/radio/index'
+export { ElRadio, ElRadioButton, ElRadioGroup } from 'element-plus/es/components/radio/index'

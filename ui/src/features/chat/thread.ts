@@ -50,6 +50,7 @@ export function exchangeOf(thread: Thread, id: number): Exchange | undefined {
     notices: [],
     skill: null,
     diagnosis: null,
+    sent: [],
     is_rerun: false,
     superseded: false,
     started_at: Date.now(),

@@ -6,19 +6,16 @@ import { say, t } from '@/i18n'
 import { formatBytes } from '@/i18n/format'
 import { ElButton } from '@/widgets/button'
 import { ElInput } from '@/widgets/input'
+import { useDownload } from './download'
 import JobState from './JobState.vue'
 
-const { backend, jobs, models, toasts } = useDesk()
+const { jobs, models } = useDesk()
+const download = useDownload()
 const { list } = models
 const other = ref('')
 const suggestions = computed(() => list.value?.suggested.toSorted((a, b) => Number(b.recommended) - Number(a.recommended)) ?? [])
 
 const isInstalled = (name: string) => list.value?.installed.some((model) => [name, `${name}:latest`].includes(model.name))
-
-async function download(name: string, title = name) {
-  const done = name && (await jobs.run('download', title, (job) => backend.call('download_model', { job, name })))
-  if (done) toasts.show(t.value.models.ready(title))
-}
 </script>
 
 <template>

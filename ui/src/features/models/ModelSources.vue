@@ -5,6 +5,7 @@ import { t } from '@/i18n'
 import ModelDownload from './ModelDownload.vue'
 import ModelImport from './ModelImport.vue'
 
+/** The slot stands in for the usual form of that way. */
 defineProps<{ way: 'download' | 'import' }>()
 const { models, status } = useDesk()
 
@@ -17,6 +18,8 @@ const obstacle = computed(() => {
 
 <template>
   <p v-if="obstacle" class="hint" data-test="cannot-add-model">{{ obstacle }}</p>
-  <ModelDownload v-else-if="way === 'download'" />
-  <ModelImport v-else />
+  <slot v-else>
+    <ModelDownload v-if="way === 'download'" />
+    <ModelImport v-else />
+  </slot>
 </template>

@@ -48,7 +48,8 @@ export function createModels(backend: Backend, status: Ref<Status | null>) {
     // Listing may itself start a failed server, so a failure that is already known is not fetched again.
     const newlyFailed = state === 'failed' && before.model_server.service.state !== 'failed' && !fault.value
     const chosen = now.settings.model !== before.settings.model || now.settings.server !== before.settings.server
-    if (becameReady || newlyFailed || chosen) void refresh()
+    const visionChosen = now.settings.roles.vision !== before.settings.roles.vision
+    if (becameReady || newlyFailed || chosen || visionChosen) void refresh()
   })
 
   return { list, fault, needsSetUp, refresh, retry, warm }

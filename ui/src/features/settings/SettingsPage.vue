@@ -5,11 +5,14 @@ import { useDesk } from '@/desk'
 import ServerForm from '@/features/models/ServerForm.vue'
 import { t } from '@/i18n'
 import { ElButton } from '@/widgets/button'
+import ClientSettings from './ClientSettings.vue'
 import FolderSettings from './FolderSettings.vue'
 import GatewaySettings from './GatewaySettings.vue'
 import GeneralSettings from './GeneralSettings.vue'
 import ModelSettings from './ModelSettings.vue'
+import RoleSettings from './RoleSettings.vue'
 import SettingRow from './SettingRow.vue'
+import StrongerSettings from './StrongerSettings.vue'
 import ToolSettings from './ToolSettings.vue'
 
 const desk = useDesk()
@@ -23,14 +26,17 @@ const status = desk.status.current
         <GeneralSettings :settings="status.settings" />
         <FolderSettings :folders="status.settings.folders" :index="status.index" />
         <ModelSettings :settings="status.settings" />
+        <RoleSettings :roles="status.settings.roles" :index="status.index" />
         <PageSection :title="t.settings.server">
           <div class="card rows">
             <p data-test="server-in-use">{{ status.settings.server ? t.settings.otherServer(status.settings.server) : t.settings.ownServer }}</p>
             <ServerForm />
           </div>
         </PageSection>
+        <StrongerSettings :settings="status.settings" />
         <ToolSettings />
         <GatewaySettings :gateway="status.gateway" />
+        <ClientSettings />
         <PageSection :title="t.settings.about">
           <div class="card rows">
             <SettingRow :label="t.settings.version(status.version)" :hint="status.data_folder">

@@ -1,0 +1,51 @@
+import type { rolesEn } from './roles.en'
+
+export const rolesZh: typeof rolesEn = {
+  roles: {
+    title: '各项工作使用的模型',
+    document: '文档模型',
+    documentHint: '分段处理较长的文档。',
+    sameAsChat: '与对话模型相同',
+    vision: '视觉模型',
+    visionHint: '识别图片、截图和扫描件。',
+    embedding: '嵌入模型',
+    embeddingHint: '帮助搜索按意思查找内容。没有它也能搜索。',
+    noVision: (title, size) => `目前没有可识别图片的模型。如需识别图片，请安装 ${title}（${size}）。`,
+    offline: '无法联网时，请使用上方的“导入文件”。',
+  },
+  stronger: {
+    title: '更强的模型（可选）',
+    name: '更强的模型',
+    none: '尚未选择',
+    intro: '可以让更大的模型（例如公司服务器上的模型）来检查结果，或主导工作。',
+    choose: '选择…',
+    chooseTitle: '选择更强的模型',
+    addressHint: '留空则使用对话模型所在的服务器。',
+    keyHint: '如已为此服务器保存过密钥，留空则不变。',
+    list: '列出模型',
+    listFirst: '请先列出模型',
+    noModels: '此服务器上没有对话模型，请联系它的管理员。',
+    chatServer: '对话模型所在的服务器',
+    places: { this_pc: '本机', intranet: '内网', outside: '外网' },
+    leaves: '使用 L2 和 L3 时，你的要求和文件内容会离开本机，发送到这台服务器。',
+    mayLeave: '使用 L2 和 L3 时，你的要求和文件内容会发送到这台服务器。',
+    tier: '参与方式',
+    tiers: {
+      l1: '由对话模型完成工作，不向更强的模型发送任何内容。',
+      l2: '由对话模型完成工作，经更强的模型检查后再修改。',
+      l3: '由更强的模型完成工作，简单的部分可交给对话模型。',
+    },
+    needed: '选择更强的模型后，才能使用 L2 或 L3。',
+    local: '本地模型',
+    requests: (amount) => `${amount.toLocaleString('zh-CN')} 次请求`,
+  },
+  sent: {
+    title: '发送的内容及去向',
+    line: (what, model, address, tokens) => `已发送给 ${model}（${address}）：${what}，约 ${tokens.toLocaleString('zh-CN')} 词元`,
+  },
+  clients: {
+    title: '供其他智能体使用',
+    show: '让 Codex、Claude Code、Cursor、VS Code 或 Trae 把工作交给 Deskhand',
+    program: '要设置的程序',
+  },
+}
