@@ -1,12 +1,16 @@
 <script setup lang="ts">
 import { InfoFilled, WarningFilled } from '@element-plus/icons-vue'
+import { computed } from 'vue'
+import { RouterLink } from 'vue-router'
 import type { Fault } from '@/backend/protocol'
 import { say, t } from '@/i18n'
+import { ROLES_PAGE } from '@/lib/pages'
 import FoldOut from './FoldOut.vue'
 import LongText from './LongText.vue'
 
 /** A `notice` is something to know that stopped nothing. The slot holds the remedies. */
-defineProps<{ fault: Fault; notice?: boolean; unfolded?: boolean }>()
+const { fault } = defineProps<{ fault: Fault; notice?: boolean; unfolded?: boolean }>()
+const needsModel = computed(() => fault.code === 'no_vision_model')
 </script>
 
 <template>
@@ -15,7 +19,10 @@ defineProps<{ fault: Fault; notice?: boolean; unfolded?: boolean }>()
     <div class="stack grow">
       <p>{{ say(fault.message) }}</p>
       <FoldOut v-if="fault.detail" :label="t.common.details" :unfolded="unfolded"><LongText :text="fault.detail" /></FoldOut>
-      <div v-if="$slots.default" class="row wrap"><slot /></div>
+      <div v-if="$slots.default || needsModel" class="row wrap">
+        <slot />
+        <RouterLink v-if="needsModel" :to="ROLES_PAGE" class="link" data-test="to-settings">{{ t.common.openSettings }}</RouterLink>
+      </div>
     </div>
   </div>
 </template>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { defineAsyncComponent, ref } from 'vue'
 import type { ToolCall } from '@/backend/protocol'
+import FaultNote from '@/components/FaultNote.vue'
 import CallCard from './CallCard.vue'
 import CallPictures from './CallPictures.vue'
 import SavedFile from './SavedFile.vue'
@@ -14,6 +15,8 @@ const open = ref(sought || unfolded)
 
 <template>
   <CallCard v-model:open="open" :call="call" :sought="sought" />
+  <!-- Only the user can put this right, so it is not left folded away. -->
+  <FaultNote v-if="!open && call.error?.code === 'no_vision_model'" :fault="call.error" data-test="call-error" />
   <CallPictures v-if="call.pictures > 0" :call-id="call.id" />
   <QueryCard v-if="call.query && (open || !inRoutine)" :call="call" :query="call.query" />
   <SavedFile v-if="call.saved" :call="call" :saved="call.saved" />

@@ -21,7 +21,7 @@ function remove(path: string) {
 
 <template>
   <div v-if="paths.length > 0 || keeping" class="files row wrap" role="group" :aria-label="t.files.attached">
-    <FileChip v-for="path in paths" :key="path" :path="path" data-test="attachment">
+    <FileChip v-for="path in paths" :key="path" :session-id="sessionId" :path="path" data-test="attachment">
       <IconButton class="remove" :icon="Close" :label="t.files.remove(fileName(path))" data-test="attachment-remove" @click="remove(path)" />
     </FileChip>
     <span v-if="keeping" class="hint" role="status">{{ t.files.keeping }}</span>

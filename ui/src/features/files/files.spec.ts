@@ -140,3 +140,34 @@ it('says why a sent file cannot be shown, and still offers its program', async (
   expect(find('passage').text()).toContain('Cause: scanned')
   expect(find('passage-open').exists()).toBe(true)
 })
+
+it('gives a pasted picture a name with its extension', async () => {
+  const { sent } = await openWindow('/chat', { keep_file: ({ name }) => `/documents/${name}` })
+  paste([new File(['x'], '', { type: 'image/png' }), new File(['x'], 'At 10.30', { type: 'image/jpeg' }), new File(['x'], 'a.PNG', { type: 'image/png' })])
+  await vi.waitFor(() => expect(texts('attachment')).toEqual(['Pasted picture.png', 'At 10.30.jpg', 'a.PNG']))
+  expect(sent('keep_file')).toHaveLength(3)
+})
+
+it('shows thumbnails of pictures, and a plain chip where there is none', async () => {
+  const small = 'data:image/png;base64,AA=='
+  const { emitFiles, native, sent } = await openWindow('/chat/a', {
+    get_chat: () => chat({ messages: [question({ attachments: ['/sent.png'] })] }),
+    get_thumbnail: ({ path }) => (path === '/broken.tif' ? Promise.reject(fault('not_a_picture')) : small),
+  })
+  await emitFiles({ type: 'chosen', paths: ['/dropped.JPG', '/broken.tif', REPORT] })
+  expect(sent('get_thumbnail')).toEqual(['/sent.png', '/dropped.JPG', '/broken.tif'].map((path) => ({ session_id: 'a', path })))
+  expect(all('attachment').map((chip) => chip.find('img').exists())).toEqual([true, false, false])
+  expect([find('message-attachment', ' [data-test="thumbnail"]').attributes('src'), texts('toast')]).toEqual([small, []])
+  await click('message-attachment')
+  expect(native).toHaveBeenCalledWith({ action: 'open_file', session_id: 'a', path: '/sent.png' })
+})
+
+it.each([
+  ['turn', chat({ turns: [turn({ status: 'failed', error: fault('no_vision_model') })] })],
+  ['call', chat({ calls: [call({ status: 'failed', error: fault('no_vision_model') })] })],
+])('leads from a %s that lacked a vision model to its setting', async (_, lacking) => {
+  await openWindow('/chat/a', { get_chat: () => lacking })
+  await click('to-settings')
+  expect(find('vision-missing').exists()).toBe(true)
+  expect(vi.mocked(Element.prototype.scrollIntoView).mock.contexts).toContain(find('roles').element)
+})

@@ -1,8 +1,10 @@
 import { computed, ref } from 'vue'
 import type { Fault } from '@/backend/protocol'
 import { useDesk } from '@/desk'
+import { t } from '@/i18n'
 import { en } from '@/i18n/en'
 import { zh } from '@/i18n/zh'
+import { extensionOf, isPicture } from './pictures'
 
 /** A pasted file has no path, so all of it crosses to the engine in one message. */
 const MOST_MEGABYTES = 100
@@ -26,11 +28,18 @@ export function usePaste(sessionId: () => string | null) {
   }
 
   async function keep(file: File, to: string | null) {
-    if (file.size > MOST_MEGABYTES * 2 ** 20) return toasts.show(tooLarge(file.name))
-    attachments.add(to, [await backend.call('keep_file', { name: file.name, base64: await toBase64(file) })])
+    const name = nameOf(file)
+    if (file.size > MOST_MEGABYTES * 2 ** 20) return toasts.show(tooLarge(name))
+    attachments.add(to, [await backend.call('keep_file', { name, base64: await toBase64(file) })])
   }
 
   return { keeping: computed(() => pending.value > 0), onPaste }
+}
+
+/** The engine knows a picture by its extension, and a screenshot may come without one, or without any name. */
+function nameOf({ name, type }: File): string {
+  const extension = extensionOf(type)
+  return extension && !isPicture(name) ? `${name || t.value.files.pastedPicture}.${extension}` : name
 }
 
 function tooLarge(name: string): Fault {
