@@ -10,6 +10,7 @@ import { t } from '@/i18n'
 import { focusComposer } from '@/lib/focus'
 import { turnPage } from '@/lib/pages'
 import { ElButton } from '@/widgets/button'
+import SentList from './SentList.vue'
 import SourceList from './SourceList.vue'
 import type { Exchange } from './thread'
 import TurnOffers from './TurnOffers.vue'
@@ -50,6 +51,7 @@ const retry = () => question.value && send(question.value.content, exchange.turn
       <ElButton size="small" data-test="retry" @click="retry">{{ t.chat.retry }}</ElButton>
     </template>
   </TurnTrouble>
+  <SentList v-if="exchange.turn.sent.length > 0" :sent="exchange.turn.sent" />
   <div class="actions">
     <span v-if="exchange.turn.status === 'cancelled'" class="hint" data-test="turn-stopped">{{ t.chat.stopped }}</span>
     <span v-if="exchange.turn.status === 'interrupted'" class="hint" data-test="turn-interrupted">{{ t.chat.interrupted }}</span>

@@ -1,19 +1,18 @@
 <script setup lang="ts">
 import { computed, onMounted, useTemplateRef } from 'vue'
 import type { Inspection, Span, Stage } from '@/backend/protocol'
+import ToneTag from '@/components/ToneTag.vue'
 import { colour } from '@/features/query/drawing'
 import { say, t } from '@/i18n'
 import { formatDuration } from '@/i18n/format'
-import type { Focus } from './inspection'
+import { focusOf, type Focus } from './inspection'
+import TierTotals from './TierTotals.vue'
 
 const COLOURS: Record<Stage, number> = { writing: 0, approval: 1, reading: 2, tool: 4, gathering: 5, loading: 6, waiting: 7 }
 
 const props = defineProps<{ inspection: Inspection; now: number; focus: Focus }>()
 const emit = defineEmits<{ choose: [focus: Focus] }>()
 const list = useTemplateRef('list')
-
-/** A call's span stands for the call, even where it also names the request that made it. */
-const focusOf = ({ request_id, call_id }: Span): Focus => ({ request_id: call_id === null ? request_id : null, call_id })
 
 const timeline = computed(() => {
   const { turn, spans } = props.inspection
@@ -59,10 +58,13 @@ onMounted(() => {
         data-test="span"
         :data-stage="span.stage"
         :data-failed="span.failed"
+        :data-nested="span.is_nested"
+        :data-stronger="span.is_stronger"
         @click="emit('choose', own)"
       >
-        <span class="clip" :title="span.label ? say(span.label) : undefined">
+        <span class="clip" :class="{ nested: span.is_nested }" :title="span.label ? say(span.label) : undefined">
           {{ t.inspect.stages[span.stage] }}
+          <ToneTag v-if="span.is_stronger" tone="busy">{{ t.stronger.name }}</ToneTag>
           <span v-if="span.failed" class="failed">{{ t.call.statuses.failed }}</span>
           <span v-if="span.label" class="hint">{{ say(span.label) }}</span>
         </span>
@@ -71,6 +73,7 @@ onMounted(() => {
         <span class="figure hint" data-test="span-time">{{ formatDuration(took) }}</span>
       </button>
     </div>
+    <TierTotals :tiers="inspection.tiers" />
   </section>
 </template>
 
@@ -111,6 +114,12 @@ onMounted(() => {
 
 .clip > span {
   margin-left: 6px;
+}
+
+.nested {
+  margin-left: 6px;
+  padding-left: 12px;
+  border-left: 2px solid var(--line-strong);
 }
 
 .failed {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import type { ToolCall } from '@/backend/protocol'
-import { call, chat, diagnosis, fault, inspection, question, seen, span, text, tool, turn } from '@/testing/records'
+import { call, chat, diagnosis, fault, inspection, modelRequest, question, seen, span, text, tool, turn } from '@/testing/records'
 import { all, click, eventually, fill, find, held, openWindow, texts } from '@/testing/window'
 
 const selected = () => all('span').map((row) => row.attributes('aria-pressed') === 'true')
@@ -171,4 +171,20 @@ it('exports only once a place is chosen', async () => {
 it('says why a turn cannot be shown', async () => {
   await openWindow('/monitor/turn/99', { inspect_turn: () => Promise.reject(fault('internal')) })
   expect([find('inspect-fault').attributes('data-code'), find('rerun').exists()]).toEqual(['internal', false])
+})
+
+it('opens a nested row at its request, and marks and counts the stronger model', async () => {
+  const spans = [span({ request_id: 1, is_stronger: true }), span({ stage: 'tool', call_id: 1 }), span({ is_nested: true, request_id: 2, call_id: 1 })]
+  const tiers = [{ is_stronger: false, requests: 1, read: 5000, written: 80 }, { is_stronger: true, requests: 2, read: 900, written: 30 }]
+  await openWindow('/monitor/turn/1?call=1', { inspect_turn: () => inspection({ spans, tiers, requests: [modelRequest(), modelRequest({ id: 2 })] }) })
+  expect(selected()).toEqual([false, true, false])
+  await click('span', '[data-nested="true"]')
+  expect([find('seen').attributes('data-request'), find('call-record').exists(), selected()]).toEqual(['2', false, [false, false, true]])
+  expect(texts('span').map((row) => row.includes('Stronger model'))).toEqual([true, false, false])
+  expect(texts('tier-total')).toEqual(['Local models 5,000 read, 80 written · 1 request', 'Stronger model 900 read, 30 written · 2 requests'])
+})
+
+it('counts no tiers where only local models worked', async () => {
+  await openWindow('/monitor/turn/1', { inspect_turn: () => inspection({ tiers: [{ is_stronger: false, requests: 2, read: 1800, written: 60 }] }) })
+  expect([find('waterfall').exists(), find('tier-tokens').exists()]).toEqual([true, false])
 })

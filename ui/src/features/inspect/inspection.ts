@@ -51,6 +51,11 @@ function turnOf(event: Event): number | null {
   return event.type === 'phase' || event.type === 'notice' ? event.turn_id : null
 }
 
+/** A span may name both records. A nested one stands for its request, and any other for its call. */
+export function focusOf({ request_id, call_id, is_nested }: Span): Focus {
+  return is_nested || call_id === null ? { request_id, call_id: null } : { request_id: null, call_id }
+}
+
 /** What the diagnosis points at, or else the latest record. */
 export function firstFocus({ turn: { diagnosis }, requests, calls }: Inspection): Focus {
   if (diagnosis && (diagnosis.request_id !== null || diagnosis.call_id !== null)) return diagnosis
