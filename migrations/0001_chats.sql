@@ -23,6 +23,7 @@ CREATE TABLE turns (
     notices     TEXT NOT NULL DEFAULT '[]', -- JSON
     skill       TEXT, -- JSON
     diagnosis   TEXT, -- JSON
+    sent        TEXT NOT NULL DEFAULT '[]', -- JSON
     is_rerun    INTEGER NOT NULL DEFAULT 0,
     is_relayed  INTEGER NOT NULL DEFAULT 0, -- Its tools were another program's.
     replaced_by INTEGER,
@@ -64,8 +65,11 @@ END;
 
 CREATE TABLE model_requests (
     id             INTEGER PRIMARY KEY AUTOINCREMENT,
-    turn_id        INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
+    turn_id        INTEGER REFERENCES turns ON DELETE CASCADE,
+    call_id        INTEGER REFERENCES tool_calls ON DELETE CASCADE,
     model          TEXT NOT NULL,
+    server         TEXT NOT NULL,
+    is_stronger    INTEGER NOT NULL,
     status         TEXT NOT NULL,
     error          TEXT, -- JSON
     usage          TEXT NOT NULL DEFAULT '{}', -- JSON
@@ -79,6 +83,7 @@ CREATE TABLE model_requests (
     body           TEXT NOT NULL -- JSON
 ) STRICT;
 CREATE INDEX requests_of_turn ON model_requests (turn_id);
+CREATE INDEX requests_of_call ON model_requests (call_id) WHERE call_id IS NOT NULL;
 CREATE INDEX request_figures ON model_requests (model, started_at, status, first_token_at, finished_at, usage);
 
 -- The long columns come last, so that listing calls does not page through them.

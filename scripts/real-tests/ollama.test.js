@@ -105,7 +105,7 @@ test('a real model, in the Ollama that Deskhand runs', async (t) => {
         await again.click('new-chat')
         await again.say(request)
         await again.see('turn[data-status=done] answer', mean)
-        made.add(pc.read(`work/reports/${readdirSync(pc.path('work/reports'))[0]}`))
+        made.add((await pc.cli(['read', pc.path(`work/reports/${readdirSync(pc.path('work/reports'))[0]}`)])).out)
         rmSync(pc.path('work/reports'), { recursive: true })
       }
       assert.equal(made.size, 1)

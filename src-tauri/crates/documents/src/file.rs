@@ -9,10 +9,12 @@ use crate::kind::{self, Detected, Kind};
 use crate::read::{self, Document, Part, Position};
 use crate::{Error, FILE_BYTES, Result, query, sheet, text};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Opened {
     pub detected: Detected,
     pub document: Document,
+    /// Some of its text has been filled in by a vision model.
+    pub is_recognised: bool,
 }
 
 pub fn open(path: &Path) -> Result<Opened> {
@@ -27,9 +29,9 @@ pub fn open(path: &Path) -> Result<Opened> {
                 .map(|sheet| Part { text: sheet.to_markdown(), position: Position::Sheet(sheet.name) })
                 .collect()
         }
-        kind => return Ok(Opened { document: read::read(kind, &bytes)?, detected }),
+        kind => return Ok(Opened { document: read::read(kind, &bytes)?, detected, is_recognised: false }),
     };
-    Ok(Opened { detected, document: Document { parts, unread_pages: Vec::new() } })
+    Ok(Opened { detected, is_recognised: false, document: Document { parts, unread_pages: Vec::new() } })
 }
 
 impl Opened {

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::to_writer;
 
+use crate::picture::{self, Form};
 use crate::query::{self, Query};
 
 /// The argument that makes one of Deskhand's programs serve jobs.
@@ -21,6 +22,10 @@ pub enum Job {
     Open(PathBuf),
     /// Gives a `Result<Answer>`.
     Query(Box<Query>),
+    /// Gives a `Result<Vec<Tile>>`. With a page, the file is a scanned PDF.
+    Picture { path: PathBuf, page: Option<u32>, form: Form },
+    /// Gives a `Result<usize>` for a PDF.
+    CountPages(PathBuf),
 }
 
 /// Called first in `main`. If the program was started to serve jobs, it does so and never returns.
@@ -38,6 +43,8 @@ fn serve() -> io::Result<()> {
         match serde_json::from_str(&line?)? {
             Job::Open(path) => to_writer(&mut output, &crate::open(&path))?,
             Job::Query(query) => to_writer(&mut output, &query::run(&query))?,
+            Job::Picture { path, page, form } => to_writer(&mut output, &picture::prepare(&path, page, form))?,
+            Job::CountPages(path) => to_writer(&mut output, &crate::bytes_of(&path).and_then(crate::read::pdf::page_count))?,
         }
         writeln!(output)?;
         output.flush()?;

@@ -39,6 +39,8 @@ pub struct Config {
     /// The user's home folder and the one for programs' settings, where other programs list their MCP servers.
     pub user_folder: PathBuf,
     pub settings_folder: PathBuf,
+    /// Where screenshots land.
+    pub picture_folders: Vec<PathBuf>,
     pub use_key_store: bool,
     pub system_language: Language,
     pub approver: Approver,
@@ -101,6 +103,7 @@ impl Config {
     pub fn new(home: PathBuf, default_workspace: PathBuf) -> Self {
         Self {
             user_folder: home.with_file_name("user"),
+            picture_folders: vec![home.with_file_name("pictures")],
             settings_folder: home.with_file_name("settings"),
             home,
             default_workspace,
@@ -144,6 +147,9 @@ impl Config {
             ollama_models: raw("OLLAMA_MODELS"),
             runtime: env::current_exe().ok().map(|program| program.with_file_name("runtime")),
             settings_folder: dirs::config_dir().unwrap_or_else(|| user.clone()),
+            picture_folders: [(dirs::picture_dir(), "Pictures"), (dirs::desktop_dir(), "Desktop")]
+                .map(|(known, usual)| known.unwrap_or_else(|| user.join(usual)))
+                .into(),
             user_folder: user,
             use_key_store: true,
             system_language: if chinese { Language::Zh } else { Language::En },
@@ -166,6 +172,10 @@ impl Config {
 
     pub(crate) fn tables_folder(&self) -> PathBuf {
         self.cache_folder().join("tables")
+    }
+
+    pub(crate) fn replies_folder(&self) -> PathBuf {
+        self.cache_folder().join("replies")
     }
 
     pub(crate) fn mcp_file(&self) -> PathBuf {

@@ -212,6 +212,7 @@ impl Core {
         let values = self.settings.get();
         Status {
             settings: deskhand_protocol::Settings {
+                roles: values.roles(),
                 model: values.model,
                 server: values.server,
                 has_key: values.has_key || self.config.api_key.is_some(),

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use deskhand_documents::file_name;
+use deskhand_documents::picture::Form;
 use deskhand_protocol::{Fault, Passage};
 
-use crate::documents::wording;
+use crate::documents::{Reader, wording};
 use crate::engine::Core;
-use crate::reach::Reach;
+use crate::reach::{Place, Reach};
 use crate::tools::free_path;
 use crate::{Result, disk};
 
@@ -77,6 +78,13 @@ impl Core {
             Ok(files.iter().take(NAMES_OFFERED).map(|file| file.whole()).collect())
         })
         .await
+    }
+
+    /// A file that is about to be attached is not within reach yet, so any that could be is shown.
+    pub async fn thumbnail(&self, session_id: Option<&str>, path: &str) -> Result<String> {
+        let file = Place { real: self.reach(session_id).await?.admit(path)?, shown: path.into() };
+        let tiles = Reader::new(&self.config).picture(&file, None, Form::Thumbnail).await?;
+        Ok(tiles.iter().map(|tile| format!("data:image/png;base64,{}", tile.png)).collect())
     }
 
     pub async fn passage(&self, session_id: Option<&str>, path: &str, part: u32) -> Result<Passage> {

@@ -31,6 +31,7 @@ mod store;
 mod tokens;
 mod tools;
 mod watch;
+mod workers;
 
 pub use config::{Approver, Config, Launcher, Limits};
 pub use deskhand_documents::job::serve_if_asked;

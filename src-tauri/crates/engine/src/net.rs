@@ -4,7 +4,7 @@ use std::error::Error;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 
-use deskhand_protocol::Fault;
+use deskhand_protocol::{Fault, Whereabouts};
 use reqwest::{Client, Url, redirect};
 
 use crate::Result;
@@ -34,13 +34,6 @@ pub fn causes(error: &(dyn Error + 'static)) -> String {
         .map(ToString::to_string)
         .collect::<Vec<_>>()
         .join(": ")
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Whereabouts {
-    ThisPc,
-    Intranet,
-    Outside,
 }
 
 /// Told from the address alone: looking a name up would itself send something out.

@@ -4,7 +4,7 @@ use deskhand_protocol::{Event, Fault, JobStage, Reply, Request, RerunSetup, Sett
 use tokio_util::sync::CancellationToken;
 
 use crate::engine::Core;
-use crate::mcp::{bundle, foreign, setup};
+use crate::mcp::{bundle, clients, foreign, setup};
 use crate::model::{self, Call, Progress};
 use crate::monitor::{checks, support};
 use crate::tools::{again, undo};
@@ -142,20 +142,28 @@ impl Engine {
             }
 
             Request::ListModels {} => {
-                let installed = servers.observe(async { servers.server().await?.models().await }.await)?;
-                Reply::ListModels(model::overview(installed, settings.get().model))
+                let models = async { model::overview(&servers.server().await?, settings.get()).await };
+                Reply::ListModels(Box::new(servers.observe(models.await)?))
             }
+            Request::ListServerModels { address, key } => Reply::ListServerModels(servers.models_on(address.as_deref(), key).await?),
+            Request::ChooseStronger { stronger, key } => {
+                servers.choose_stronger(stronger, key).await?;
+                events.touch_status();
+                Reply::ChooseStronger(())
+            }
+            Request::GetClientSetups {} => Reply::GetClientSetups(clients::setups(config)),
+            Request::GetThumbnail { session_id, path } => Reply::GetThumbnail(core.thumbnail(session_id.as_deref(), &path).await?),
             Request::DownloadModel { job, name } => {
                 let download = |progress| async move {
                     model::download(&servers.server().await?, &name, &progress).await
                 };
-                Reply::DownloadModel(core.choose_new_model(core.job(job, download).await?)?)
+                Reply::DownloadModel(core.choose_new_model(core.job(job, download).await?).await?)
             }
             Request::ImportModel { job, path } => {
                 let import = |progress| async move {
                     model::import(&servers.server().await?, path.into(), &progress).await
                 };
-                Reply::ImportModel(core.choose_new_model(core.job(job, import).await?)?)
+                Reply::ImportModel(core.choose_new_model(core.job(job, import).await?).await?)
             }
             Request::Connect { job, address, key } => {
                 Reply::Connect(servers.switch(core.job(job, |_| servers.check(address, key)).await?).await?)
@@ -271,8 +279,15 @@ impl Core {
         outcome
     }
 
-    fn choose_new_model(&self, name: String) -> Result<String> {
-        if self.settings.check_changeable("model").is_ok() {
+    /// The suggested vision model, and one that sees but has no tools, is only for pictures.
+    async fn choose_new_model(&self, name: String) -> Result<String> {
+        let installed = self.servers.server().await?.models().await?;
+        let is_for_pictures = installed.iter().any(|one| {
+            one.name == name && one.sees == Some(true) && (!one.uses_tools || name == model::vision_suggestion().name)
+        });
+        if is_for_pictures && installed.len() > 1 {
+            self.change_setting(SettingChange::VisionModel(Some(name.clone())))?;
+        } else if self.settings.check_changeable("model").is_ok() {
             self.change_setting(SettingChange::Model(Some(name.clone())))?;
         }
         Ok(name)

@@ -106,7 +106,7 @@ requests! {
     TestModel { job: String } -> ();
 
     /// Waits for the model server to start, and fails if it cannot.
-    ListModels {} -> Models;
+    ListModels {} -> Box<Models>;
     /// The chat models on another server or, without an address, on the one in use. Nothing is changed.
     ListServerModels { address: Option<String>, key: Option<String> } -> Vec<Model>;
     /// Without a key, the one saved for that server stays. Choosing none puts the tier back to L1.

@@ -13,7 +13,7 @@ mod markdown;
 mod numbering;
 mod numerals;
 pub(crate) mod package;
-mod pdf;
+pub(crate) mod pdf;
 mod pptx;
 mod rtf;
 mod xml;

@@ -1,7 +1,8 @@
 //! Tells the model what the attached files are, so that its first call can be the right one.
 
+use deskhand_documents::picture::is_picture_name;
 use deskhand_documents::read::Position;
-use deskhand_protocol::{Fault, Message};
+use deskhand_protocol::{Code, Fault, Message};
 
 use crate::documents::{Reader, wording, working};
 use crate::engine::Core;
@@ -33,11 +34,18 @@ pub async fn brief(core: &Core, message: &Message) -> Result<Vec<Fault>> {
 }
 
 async fn describe(core: &Core, file: &Place, notices: &mut Vec<Fault>) -> Result<String> {
+    if is_picture_name(&file.shown) {
+        return Ok("a picture".into());
+    }
     if let Some(tables) = Reader::new(&core.config).tables(file).await? {
         return Ok(tables.iter().map(working::outline).collect::<Vec<_>>().join("\n"));
     }
-    let opened = core.recent.open(file, &core.config).await?;
-    notices.extend(wording::notices(&file.shown, &opened));
+    // Whether scanned pages can be read shows when a tool tries to.
+    let opened = match core.recent.open(file, &core.config).await {
+        Err(fault) if fault.code == Code::Scanned => return Ok("scanned pages".into()),
+        opened => opened?,
+    };
+    notices.extend(wording::notices(&file.shown, &opened).into_iter().filter(|notice| notice.code != Code::PagesUnread));
     Ok(match opened.document.parts.last().map(|part| &part.position) {
         Some(Position::Page(count)) => format!("{count} pages"),
         Some(Position::Slide(count)) => format!("{count} slides"),

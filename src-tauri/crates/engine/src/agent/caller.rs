@@ -45,14 +45,15 @@ pub async fn steps(run: &mut Run, mut request: Message, caller: Option<Caller>) 
         request.briefing = format!("{instructions}\n\n");
         run.core.store.save_briefing(request.id, &request.briefing).await?;
     }
-    run.steps(request).await
+    run.steps(request.clone()).await?;
+    run.have_reviewed(&request).await
 }
 
 impl Relay {
     async fn step(self, run: &mut Run, request: &str) -> Result<()> {
         let Self { model, prompt, toolbox, made, must_call, most_calls, longest_reply } = self;
         let Run { core, turn, cancel, .. } = &*run;
-        let asking = Asking { core, turn: Some(turn), is_shown: !must_call, cancel, is_second_try: false };
+        let asking = Asking { core, turn: Some(turn), call_id: None, is_shown: !must_call, cancel, is_second_try: false };
         asking.phase(Phase::Preparing);
         core.store.save_tools(turn, &toolbox.names(), true).await?;
         let (_, model) = asking.unless_stopped(core.servers.named_model(model.as_deref())).await?;

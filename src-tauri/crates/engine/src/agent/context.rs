@@ -100,6 +100,11 @@ impl Context {
         context
     }
 
+    pub fn showing(mut self, pictures: Vec<String>) -> Self {
+        self.fixed.pictures = pictures;
+        self
+    }
+
     /// The same chat with one more question, after what the model `said`, which is kept nowhere.
     pub fn follow_up(&self, said: &str, question: &str, format: Option<Value>) -> Self {
         let mut context = self.clone();

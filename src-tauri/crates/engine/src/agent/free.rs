@@ -27,6 +27,8 @@ pub struct Free<'a> {
     pub wish: &'a Wish,
     /// The model needs to be led through a skill's steps.
     pub is_led: bool,
+    /// Those of the request, for a model that sees.
+    pub pictures: Vec<String>,
 }
 
 impl Free<'_> {
@@ -55,7 +57,7 @@ impl Free<'_> {
     async fn open(&self, specs: Vec<ToolSpec>) -> Result<Context> {
         let store = &self.run.core.store;
         let (history, notes) = (store.history(&self.request.session_id).await?, store.notes().await?);
-        Ok(Context::new(self.model.clone(), specs, &notes, Some(history)))
+        Ok(Context::new(self.model.clone(), specs, &notes, Some(history)).showing(self.pictures.clone()))
     }
 
     async fn repeat(

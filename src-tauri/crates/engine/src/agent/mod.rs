@@ -9,11 +9,13 @@ mod free;
 mod guided;
 mod help;
 mod honesty;
+mod pictures;
 mod reply;
 mod rerun;
 mod routine;
 mod running;
 mod skilled;
+mod tiers;
 mod turn;
 mod warm;
 
@@ -99,7 +101,9 @@ async fn finish(core: &Core, mut turn: Turn, outcome: Result<()>) {
     };
     turn.finished_at = Some(now());
     let records = core.store.records(turn.clone(), Detail::Abridged).await;
-    turn.diagnosis = records.ok().as_ref().and_then(monitor::diagnose);
+    if let Ok(records) = &records {
+        (turn.diagnosis, turn.sent) = (monitor::diagnose(records), monitor::sent(records));
+    }
     if let Err(fault) = core.store.save_turn(&turn).await {
         (turn.status, turn.error) = (TurnStatus::Failed, turn.error.or(Some(fault)));
     }

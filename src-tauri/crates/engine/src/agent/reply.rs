@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use deskhand_protocol::{Code, Event, Fault, ModelRequest, Phase, Repair, Turn, TurnStatus, Usage};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::context::Context;
 use crate::engine::Core;
-use crate::model::{Call, ChatModel, Entry, Piece, Prompt, Server};
+use crate::model::{Call, ChatModel, Entry, Piece, Prompt, Server, residence};
 use crate::tools::Scope;
 use crate::{Result, calls, now};
 
@@ -53,6 +53,7 @@ pub struct Asking<'a> {
     pub core: &'a Core,
     /// Where the requests are recorded.
     pub turn: Option<&'a Turn>,
+    pub call_id: Option<i64>,
     /// Whether the user watches the reply being written.
     pub is_shown: bool,
     pub cancel: &'a CancellationToken,
@@ -68,9 +69,6 @@ pub async fn aside(
     text: &str,
     tokens: usize,
 ) -> Result<String> {
-    let Scope { core, turn, .. } = scope;
-    let asking =
-        Asking { core, turn: turn.as_ref(), is_shown: false, cancel: &core.closing, is_second_try: false };
     let prompt = match &scope.opening {
         Some(opening) => super::guided::put_in_words(
             opening,
@@ -82,7 +80,7 @@ pub async fn aside(
             ..Prompt::default()
         },
     };
-    let (written, outcome) = asking.reply(&mut Context::aside(model.clone(), prompt, tokens)).await;
+    let (written, outcome) = scope.asking().reply(&mut Context::aside(model.clone(), prompt, tokens)).await;
     outcome?;
     if written.is_silent() {
         Err(Fault::empty_reply())
@@ -134,23 +132,34 @@ impl Asking<'_> {
     ) -> Result<()> {
         let (core, servers) = (&self.core, &self.core.servers);
         let queued_at = now();
-        let _seat = match servers.seat() {
-            seat if seat.is_some() || !servers.is_own() => seat,
+        let other = self.unless_stopped(servers.other_server(&context.model)).await?;
+        let _seat = match servers.seat().filter(|_| other.is_none()) {
+            seat if seat.is_some() || other.is_some() || !servers.is_own() => seat,
             _ => {
                 self.phase(Phase::Waiting);
                 Some(self.unless_stopped(servers.wait_for_seat()).await?)
             }
         };
         // After a restart, our Ollama is at another address.
-        let server = self.unless_stopped(servers.server()).await?;
-        let body =
-            server.body(&context.model, prompt, context.reply_tokens(prompt), is_retry || self.is_second_try);
-        core.warmth.note(&context.model, prompt);
+        let server = match other.clone() {
+            Some(other) => other,
+            None => self.unless_stopped(servers.server()).await?,
+        };
+        let body = |prompt| server.body(&context.model, prompt, context.reply_tokens(prompt), is_retry || self.is_second_try);
+        // The record notes a picture, and does not hold it.
+        let pictures = prompt.pictures.iter().map(|png| format!("(a picture of {} KB)", png.len() * 3 / 4096));
+        let noted = Prompt { pictures: pictures.collect(), ..prompt.clone() };
+        if other.is_none() {
+            core.warmth.note(&context.model, prompt);
+        }
         let mut request = ModelRequest {
             id: 0,
-            turn_id: self.turn.map_or(0, |turn| turn.id),
+            turn_id: self.turn.map(|turn| turn.id),
+            call_id: self.call_id,
+            server: server.address().into(),
+            is_stronger: context.model.is_stronger,
             model: context.model.name.clone(),
-            body,
+            body: body(&noted),
             status: TurnStatus::Running,
             reply: None,
             error: None,
@@ -162,12 +171,12 @@ impl Asking<'_> {
             first_token_at: None,
             finished_at: None,
         };
-        if self.turn.is_some() {
+        if self.turn.is_some() || self.call_id.is_some() {
             core.store.add_request(&mut request).await?;
             written.request_id = request.id;
         }
 
-        let outcome = self.unless_stopped(self.stream(&server, context, &mut request, written)).await;
+        let outcome = self.unless_stopped(self.stream(&server, context, &body(prompt), &mut request, written)).await;
         request.error = outcome.clone().err();
         request.status = match request.error.as_ref().map(|fault| fault.code) {
             None => TurnStatus::Done,
@@ -180,25 +189,27 @@ impl Asking<'_> {
         }
         (request.reply, request.finished_at) = (Some(json!(written)), Some(now()));
         core.store.save_request(&request).await?;
-        servers.observe(outcome)
+        if other.is_some() { outcome } else { servers.observe(outcome) }
     }
 
     async fn stream(
         &self,
         server: &Server,
         context: &Context,
+        body: &Value,
         request: &mut ModelRequest,
         written: &mut Written,
     ) -> Result<()> {
         if server.must_load(&context.model).await {
             self.phase(Phase::Loading);
-            server.load(&request.body).await;
+            residence::make_room(self.core, server, &context.model, request.turn_id, self.call_id).await.ok();
+            server.load(body).await;
             request.loaded_at = Some(now());
             self.core.store.save_request(request).await?;
         }
         let mut phase = Phase::Reading;
         self.phase(phase);
-        let mut reply = server.chat(&request.body).await?;
+        let mut reply = server.chat(body).await?;
         let stall = self.core.config.limits.stall;
         loop {
             let piece = match request.first_token_at {

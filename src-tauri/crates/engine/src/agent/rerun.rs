@@ -7,9 +7,9 @@ use deskhand_protocol::{Fault, RerunSetup, Turn};
 use super::{Caller, new_session_id, start};
 use crate::Result;
 use crate::engine::Core;
-use crate::model::ChatModel;
 use crate::store::{Detail, Records};
 use crate::tools::{COMMAND_TOOL, Recording, Toolbox};
+use crate::workers::review;
 
 pub struct Rerun {
     pub setup: RerunSetup,
@@ -46,18 +46,12 @@ pub async fn rerun(core: &Arc<Core>, turn_id: i64, setup: RerunSetup) -> Result<
 }
 
 impl Core {
-    /// The model for a turn, and for the tools that it calls.
-    pub async fn model_for(&self, turn: Option<&Turn>) -> Result<ChatModel> {
-        let other = turn.and_then(|turn| self.running.rerun(turn)?.setup.model.clone());
-        Ok(self.servers.model(other).await?.1)
-    }
-
     /// Gives a turn its tools, and notes which they are. A rerun cannot switch commands on.
     pub(super) async fn equip(&self, turn: &Turn, mut toolbox: Toolbox) -> Result<Toolbox> {
         if let Some(wanted) = self.running.rerun(turn).and_then(|rerun| rerun.setup.tools.clone()) {
             toolbox.disabled.retain(|name| name == COMMAND_TOOL);
             let names = toolbox.tools.iter().map(|tool| tool.name.clone());
-            toolbox.disabled.extend(names.filter(|name| !wanted.contains(name)));
+            toolbox.disabled.extend(names.filter(|name| !wanted.contains(name) && name != review::NAME));
         }
         self.store.save_tools(turn, &toolbox.names(), false).await.map(|()| toolbox)
     }

@@ -1,5 +1,6 @@
 //! Lets our own Ollama load the model and read the instructions while the user is still typing.
 
+use deskhand_protocol::Tier;
 use parking_lot::Mutex;
 
 use super::context::Context;
@@ -34,7 +35,7 @@ impl Warmth {
 
 /// Does nothing to a server that others share, or when it would push a chat out of the cache.
 pub async fn warm(core: &Core) -> Result<()> {
-    let Some(_warming) = core.warmth.warming.try_lock().ok().filter(|_| core.servers.is_own()) else {
+    let Some(_warming) = core.warmth.warming.try_lock().ok().filter(|_| core.servers.is_own() && core.settings.get().tier() != Tier::L3) else {
         return Ok(());
     };
     let (server, model) = core.servers.chat_model().await?;

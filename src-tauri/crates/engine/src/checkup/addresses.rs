@@ -1,12 +1,12 @@
 //! Every address that the app is set to contact. None is contacted or looked up for this list.
 
-use deskhand_protocol::{CheckupSection, Finding, Status, Text, Verdict, text};
+use deskhand_protocol::{CheckupSection, Finding, Status, Text, Verdict, Whereabouts, text};
 use reqwest::Url;
 
 use super::good_if;
 use crate::engine::Core;
 use crate::model;
-use crate::net::{Whereabouts, whereabouts};
+use crate::net::whereabouts;
 
 /// These fetch the package that they run, unless it is in their cache.
 const FETCHERS: [&str; 5] = ["npx", "uvx", "pipx", "bunx", "pnpx"];
@@ -15,6 +15,8 @@ pub fn section(core: &Core, status: &Status) -> CheckupSection {
     let server = status.model_server.address.as_deref().and_then(|address| model::normalise(address).ok());
     let mut findings =
         Vec::from_iter(server.and_then(|address| finding(text!("Model server", "模型服务器"), &address)));
+    let stronger = core.settings.get().stronger_server.and_then(|address| model::normalise(&address).ok());
+    findings.extend(stronger.and_then(|address| finding(text!("Stronger model", "更强的模型"), &address)));
     for server in status.mcp_servers.iter().filter(|server| server.enabled) {
         let name = &server.name;
         let title = text!("MCP server {name}", "MCP 服务器 {name}");

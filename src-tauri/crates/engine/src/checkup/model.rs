@@ -1,11 +1,11 @@
 //! The chosen model, its latest test, and what that says about models of other sizes.
 
-use deskhand_protocol::{CheckupSection, Finding, ModelTest, Score, Text, Verdict, text};
+use deskhand_protocol::{CheckupSection, Finding, ModelTest, Score, Text, Verdict, Whereabouts, text};
 
 use super::{gigabytes, good_if, section};
 use crate::engine::Core;
 use crate::model::{ChatModel, fits, memory_bytes};
-use crate::net::{Whereabouts, whereabouts};
+use crate::net::whereabouts;
 use crate::tools::Toolbox;
 use crate::{Result, agent};
 

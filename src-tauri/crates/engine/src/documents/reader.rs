@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use deskhand_documents::job::{ARGUMENT, Job};
+use deskhand_documents::picture::{Form, Tile};
 use deskhand_documents::query::{Answer, Ask, Query, Show};
 use deskhand_documents::table::Shape;
 use deskhand_documents::{Error, Opened};
@@ -49,6 +50,18 @@ impl<'a> Reader<'a> {
             Err(fault) if fault.code == Code::Unfit => Ok(None),
             answer => Ok(Some(answer?.tables.into_iter().map(|used| used.shape).collect())),
         }
+    }
+
+    /// With a page, the file is a scanned PDF.
+    pub async fn picture(&mut self, file: &Place, page: Option<u32>, form: Form) -> Result<Vec<Tile>> {
+        self.run(Job::Picture { path: file.real.clone(), page, form }, &file.shown).await.map_err(|fault| match fault.code {
+            Code::Damaged if page.is_none() => Fault { detail: fault.detail, ..Fault::not_a_picture(&file.shown) },
+            _ => fault,
+        })
+    }
+
+    pub async fn count_pages(&mut self, file: &Place) -> Result<u32> {
+        self.run(Job::CountPages(file.real.clone()), &file.shown).await
     }
 
     /// `shown` names the files in a fault.

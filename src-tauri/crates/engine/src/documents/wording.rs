@@ -33,6 +33,7 @@ pub fn notices(shown: &str, opened: &Opened) -> Vec<Fault> {
     let pages = &opened.document.unread_pages;
     misnamed
         .into_iter()
+        .chain(opened.is_recognised.then(|| Fault::read_from_picture(shown)))
         .chain((!pages.is_empty()).then(|| Fault::pages_unread(shown, numbers(pages, 20))))
         .collect()
 }

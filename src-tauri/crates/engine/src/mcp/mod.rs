@@ -3,6 +3,7 @@
 
 pub mod bundle;
 mod call;
+pub mod clients;
 mod config;
 mod connection;
 pub mod foreign;

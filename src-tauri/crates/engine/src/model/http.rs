@@ -3,7 +3,7 @@
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-use deskhand_protocol::Fault;
+use deskhand_protocol::{Fault, Whereabouts};
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
 use reqwest::{Client, Method, RequestBuilder, Response, Url};
@@ -55,7 +55,7 @@ impl Http {
     }
 
     pub fn is_loopback(&self) -> bool {
-        net::whereabouts(&self.address) == net::Whereabouts::ThisPc
+        net::whereabouts(&self.address) == Whereabouts::ThisPc
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {

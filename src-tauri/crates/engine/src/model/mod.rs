@@ -10,13 +10,15 @@ mod ollama;
 mod openai;
 mod own;
 mod prompt;
+pub mod residence;
+mod roles;
 mod schema;
 mod server;
 mod servers;
 mod stream;
 mod thinking;
 
-pub use catalogue::{fits, memory_bytes, overview};
+pub use catalogue::{fits, memory_bytes, overview, vision_suggestion};
 pub use http::normalise;
 pub use import::import;
 pub use library::{Progress, download};

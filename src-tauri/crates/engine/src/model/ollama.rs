@@ -1,5 +1,7 @@
 //! Ollama's own API.
 
+use std::collections::BTreeSet;
+
 use deskhand_protocol::{Code, Fault, Model, Usage};
 use futures_util::future::join_all;
 use reqwest::Method;
@@ -17,8 +19,9 @@ pub async fn models(http: &Http) -> Result<Vec<Model>> {
     Ok(local_models(http).await?.into_iter().filter(|(_, embeds)| !embeds).map(|(model, _)| model).collect())
 }
 
-pub async fn embedding_model(http: &Http) -> Result<Option<String>> {
-    Ok(local_models(http).await?.into_iter().filter(|(_, embeds)| *embeds).map(|(model, _)| model.name).min())
+pub async fn embedding_models(http: &Http) -> Result<Vec<String>> {
+    let names = local_models(http).await?.into_iter().filter(|(_, embeds)| *embeds).map(|(model, _)| model.name);
+    Ok(BTreeSet::from_iter(names).into_iter().collect())
 }
 
 /// Each with whether it is an embedding model.
@@ -32,7 +35,7 @@ async fn local_models(http: &Http) -> Result<Vec<(Model, bool)>> {
         let card =
             if entry["capabilities"].is_array() { entry.clone() } else { show(http, name).await.ok()? };
         let model =
-            Model { name: name.into(), bytes: entry["size"].as_u64(), uses_tools: can(&card, "tools") };
+            Model { name: name.into(), bytes: entry["size"].as_u64(), uses_tools: can(&card, "tools"), sees: Some(can(&card, "vision")) };
         Some((model, can(&card, "embedding")))
     });
     Ok(join_all(models).await.into_iter().flatten().collect())
@@ -52,7 +55,7 @@ pub async fn chat_model(http: &Http, name: String, context: Option<usize>) -> Re
     let uses_tools = can(&card, "tools") || !card["capabilities"].is_array();
     let truncates = version.is_ok_and(|reply| ignores_truncate(&text(&reply["version"])));
     let parameters = card["model_info"]["general.parameter_count"].as_u64();
-    Ok(ChatModel { name, context, uses_tools, thinks: can(&card, "thinking"), parameters, truncates })
+    Ok(ChatModel { name, context, uses_tools, thinks: can(&card, "thinking"), sees: can(&card, "vision"), is_stronger: false, parameters, truncates })
 }
 
 /// Versions before 0.13 may not know the `truncate` field.
@@ -82,9 +85,16 @@ pub async fn show(http: &Http, name: &str) -> Result<Value> {
 
 /// The model's entry among those in memory.
 pub async fn loaded(http: &Http, name: &str) -> Result<Option<Value>> {
-    let running = http.get("/api/ps").await?;
-    let mut running = running["models"].as_array().into_iter().flatten();
-    Ok(running.find(|entry| same_name(&text(&entry["name"]), name)).cloned())
+    Ok(all_loaded(http).await?.into_iter().find(|entry| same_name(&text(&entry["name"]), name)))
+}
+
+pub async fn all_loaded(http: &Http) -> Result<Vec<Value>> {
+    Ok(http.get("/api/ps").await?["models"].as_array().cloned().unwrap_or_default())
+}
+
+pub async fn unload(http: &Http, name: &str) -> Result<()> {
+    let request = json!({"model": name, "keep_alive": 0, "stream": false});
+    http.json(http.request(Method::POST, "/api/generate").json(&request), name).await.map(drop)
 }
 
 pub fn can(card: &Value, capability: &str) -> bool {
@@ -117,7 +127,7 @@ pub fn body(
 ) -> Value {
     let mut body = json!({
         "model": model.name,
-        "messages": prompt.messages(call, result),
+        "messages": prompt.messages(call, result, pictures),
         "stream": true,
         // By default Ollama drops whatever does not fit, and says nothing.
         "truncate": false,
@@ -154,6 +164,10 @@ pub fn body(
 
 fn call(id: String, call: &Call) -> Value {
     json!({"id": id, "function": {"name": call.name, "arguments": call.arguments_object()}})
+}
+
+fn pictures(message: &mut Value, pictures: &[String]) {
+    message["images"] = pictures.into();
 }
 
 fn result(id: String, name: &str, content: &str) -> Value {

@@ -1,6 +1,6 @@
 //! The OpenAI-style API, as llama-server, vLLM and most gateways speak it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use deskhand_protocol::{Fault, Model, Usage};
 use serde_json::{Value, json};
@@ -21,17 +21,13 @@ pub async fn models(http: &Http) -> Result<Vec<Model>> {
         !super::ollama::has_cloud_tag(name)
             && !["embed", "rerank"].iter().any(|kind| name.to_lowercase().contains(kind))
     };
-    Ok(names.filter(for_chat).map(|name| Model { name, bytes: None, uses_tools: true }).collect())
+    Ok(names.filter(for_chat).map(|name| Model { name, bytes: None, uses_tools: true, sees: None }).collect())
 }
 
 /// This API does not say what a model is for, so only its name can.
-pub async fn embedding_model(http: &Http) -> Result<Option<String>> {
-    Ok(listed(http)
-        .await?
-        .iter()
-        .map(|entry| text(&entry["id"]))
-        .filter(|name| name.to_lowercase().contains("embed"))
-        .min())
+pub async fn embedding_models(http: &Http) -> Result<Vec<String>> {
+    let names = listed(http).await?.into_iter().map(|entry| text(&entry["id"]));
+    Ok(BTreeSet::from_iter(names.filter(|name| name.to_lowercase().contains("embed"))).into_iter().collect())
 }
 
 pub async fn chat_model(http: &Http, name: String, context: Option<usize>) -> Result<ChatModel> {
@@ -43,7 +39,7 @@ pub async fn chat_model(http: &Http, name: String, context: Option<usize>) -> Re
     let truncates = entry["owned_by"] == "library";
     let context = context.or(stated).unwrap_or(if truncates { OLLAMA_CONTEXT } else { ASSUMED_CONTEXT });
     let parameters = entry["meta"]["n_params"].as_u64();
-    Ok(ChatModel { name, context, uses_tools: true, thinks: false, parameters, truncates })
+    Ok(ChatModel { name, context, uses_tools: true, thinks: false, sees: false, is_stronger: false, parameters, truncates })
 }
 
 async fn listed(http: &Http) -> Result<Vec<Value>> {
@@ -55,7 +51,7 @@ async fn listed(http: &Http) -> Result<Vec<Value>> {
 pub fn body(model: &ChatModel, prompt: &Prompt, reply_tokens: usize, temperature: Option<f64>) -> Value {
     let mut body = json!({
         "model": model.name,
-        "messages": prompt.messages(call, result),
+        "messages": prompt.messages(call, result, pictures),
         "stream": true,
         "stream_options": {"include_usage": true},
         "max_tokens": reply_tokens,
@@ -78,6 +74,12 @@ pub fn body(model: &ChatModel, prompt: &Prompt, reply_tokens: usize, temperature
         }
     }
     body
+}
+
+fn pictures(message: &mut Value, pictures: &[String]) {
+    let picture = |png: &String| json!({"type": "image_url", "image_url": {"url": format!("data:image/png;base64,{png}")}});
+    let words = json!({"type": "text", "text": message["content"]});
+    message["content"] = pictures.iter().map(picture).chain([words]).collect();
 }
 
 fn call(id: String, call: &Call) -> Value {

@@ -8,12 +8,15 @@ use crate::tokens;
 /// What a chat template adds around each message, and around the list of tools.
 const MESSAGE_TOKENS: usize = 8;
 const TOOL_LIST_TOKENS: usize = 100;
+const PICTURE_TOKENS: usize = 1000;
 
 #[derive(Clone, Default)]
 pub struct Prompt {
     pub system: String,
     pub tools: Vec<ToolSpec>,
     pub entries: Vec<Entry>,
+    /// PNG files in Base64, which go with the user's last message.
+    pub pictures: Vec<String>,
     /// A JSON Schema for the reply. Some servers ignore it, so the reply must still be checked.
     pub format: Option<Value>,
     /// A model that would think first is asked to answer at once.
@@ -47,14 +50,15 @@ impl Prompt {
         let list = if self.tools.is_empty() { 0 } else { TOOL_LIST_TOKENS };
         let tools: usize = self.tools.iter().map(ToolSpec::tokens).sum();
         let entries: usize = self.entries.iter().map(Entry::tokens).sum();
-        tokens::estimate(&self.system) + 2 * MESSAGE_TOKENS + list + tools + entries
+        tokens::estimate(&self.system) + 2 * MESSAGE_TOKENS + list + tools + entries + self.pictures.len() * PICTURE_TOKENS
     }
 
-    /// The dialects differ only in how they write a call, and a result, beside its id.
+    /// The dialects differ only in how they write a call, and a result, beside its id, and pictures.
     pub(super) fn messages(
         &self,
         call: fn(String, &Call) -> Value,
         result: fn(String, &str, &str) -> Value,
+        pictures: fn(&mut Value, &[String]),
     ) -> Value {
         let entries = self.entries.iter().map(|entry| match entry {
             Entry::User(content) => json!({"role": "user", "content": content}),
@@ -68,7 +72,12 @@ impl Prompt {
             Entry::Result { call_id, name, content } => result(wire_id(*call_id), name, content),
         });
         let system = (!self.system.is_empty()).then(|| json!({"role": "system", "content": self.system}));
-        system.into_iter().chain(entries).collect()
+        let mut messages: Vec<Value> = system.into_iter().chain(entries).collect();
+        let last = messages.iter_mut().rfind(|message| message["role"] == "user");
+        if let Some(last) = last.filter(|_| !self.pictures.is_empty()) {
+            pictures(last, &self.pictures);
+        }
+        messages.into()
     }
 }
 

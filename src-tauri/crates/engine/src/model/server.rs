@@ -25,6 +25,8 @@ pub struct ChatModel {
     pub context: usize,
     pub uses_tools: bool,
     pub thinks: bool,
+    pub sees: bool,
+    pub is_stronger: bool,
     /// Its size, where the server says.
     pub parameters: Option<u64>,
     /// The server cuts a long prompt without a word, so our own count must decide what fits.
@@ -89,11 +91,12 @@ impl Server {
         }
     }
 
-    pub async fn embedding_model(&self) -> Result<Option<String>> {
+    /// In order of name.
+    pub async fn embedding_models(&self) -> Result<Vec<String>> {
         if self.is_openai() {
-            openai::embedding_model(&self.http).await
+            openai::embedding_models(&self.http).await
         } else {
-            ollama::embedding_model(&self.http).await
+            ollama::embedding_models(&self.http).await
         }
     }
 

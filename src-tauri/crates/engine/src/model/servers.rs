@@ -16,13 +16,14 @@ use crate::settings::{Settings, key};
 use crate::{Config, Result, disk};
 
 pub struct Servers {
-    config: Arc<Config>,
-    settings: Arc<Settings>,
+    pub(super) config: Arc<Config>,
+    pub(super) settings: Arc<Settings>,
     presence: Arc<Presence>,
     events: Events,
     own: Mutex<Option<Arc<Supervisor<String>>>>,
     /// The latest connection, kept for its pool, and how the last request on it went.
     latest: Mutex<Option<Server>>,
+    pub(super) latest_stronger: Mutex<Option<Server>>,
     remote_service: Mutex<Service>,
     /// Our Ollama answers one request at a time. Queueing here lets a chat say that it waits.
     seat: Arc<Semaphore>,
@@ -43,6 +44,7 @@ impl Servers {
             events,
             own: Mutex::default(),
             latest: Mutex::default(),
+            latest_stronger: Mutex::default(),
             remote_service: Mutex::new(Service::new(ServiceState::Starting)),
             seat: Arc::new(Semaphore::new(1)),
             leads: AtomicBool::new(false),
@@ -130,9 +132,9 @@ impl Servers {
                 .as_ref()
                 .and_then(|checked| Some((&checked.address, checked.key.as_ref()?)))
             {
-                Some((address, key)) if !key.is_empty() => key::save(&config, address, key).map(|()| true)?,
+                Some((address, key)) if !key.is_empty() => key::CHAT.save(&config, address, key).map(|()| true)?,
                 None if old.server.as_deref() == address => old.has_key,
-                _ if old.has_key => key::remove(&config).map(|()| false)?,
+                _ if old.has_key => key::CHAT.remove(&config).map(|()| false)?,
                 _ => false,
             };
             settings.change_server(address, has_key)
@@ -233,7 +235,7 @@ impl Servers {
             return Ok(self.config.api_key.clone());
         }
         let (config, address) = (self.config.clone(), address.to_owned());
-        disk::blocking(move || key::load(&config, &address)).await
+        disk::blocking(move || key::CHAT.load(&config, &address)).await
     }
 }
 

@@ -133,6 +133,8 @@ fn of_call<'a>(records: &'a Records, call: &'a ToolCall) -> Option<Found<'a>> {
         Denied | NobodyToAsk | NotAllowed | NotRecorded => Cause::Denied,
         McpStopped | McpSlow | McpUnreachable | McpRefused => Cause::DeadServer,
         PythonMissing | ProgramMissing | ProgramUnusable | BadSkill => Cause::BrokenSkill,
+        NoVisionModel | ModelMissing | NoModel => Cause::NoModel,
+        OutOfMemory => Cause::OutOfMemory,
         _ => Cause::ToolError,
     };
     let found = plainly(cause, fault);
@@ -165,7 +167,7 @@ fn dead_server<'a>(records: &'a Records, call: Option<&'a ToolCall>) -> Option<F
 
 /// For a turn in which nothing failed.
 fn of_answer(records: &Records) -> Option<Found<'_>> {
-    let (request, answer, last) = (records.request(), records.answer(), records.model_requests.last()?);
+    let (request, answer, last) = (records.request(), records.answer(), records.model_requests.iter().rfind(|request| request.call_id.is_none())?);
     let found = |cause, evidence: String| Some(Found { cause, evidence, call: None, fault: None });
     if let Some(cut) = records.turn.notices.iter().find(|notice| notice.code == Code::ReplyCut) {
         return Some(Found { evidence: ending(last), ..plainly(Cause::CutOff, cut) });

@@ -9,6 +9,7 @@ mod seen;
 mod signs;
 mod spans;
 pub mod support;
+mod tiers;
 mod wording;
 
 use deskhand_protocol::{Inspection, ModelRequest, RequestSummary};
@@ -16,6 +17,7 @@ pub use diagnosis::diagnose;
 pub use overview::overview;
 pub use seen::seen;
 use serde_json::Value;
+pub use tiers::sent;
 
 use crate::Result;
 use crate::engine::Core;
@@ -38,6 +40,7 @@ pub async fn inspect(core: &Core, turn_id: i64) -> Result<Inspection> {
         spans: spans::spans(&records, core.running.phase(&records.turn)),
         requests: records.model_requests.iter().map(summary).collect(),
         tools: store.tools_of(turn_id).await?.0,
+        tiers: tiers::tokens(&records),
         rerun_of,
         setup,
         reruns: store.reruns(turn_id).await?,

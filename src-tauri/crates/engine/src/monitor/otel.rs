@@ -14,6 +14,8 @@ const CLIENT: u8 = 3;
 struct Span<'a> {
     /// Tells it from the turn's others.
     key: String,
+    /// The key of the span that it is part of. The root's is empty.
+    parent: String,
     operation: &'a str,
     subject: &'a str,
     times: (i64, Option<i64>),
@@ -28,6 +30,7 @@ pub fn trace(records: &Records) -> Value {
     };
     let root = Span {
         key: String::new(),
+        parent: String::new(),
         operation: "invoke_agent",
         subject: "Deskhand",
         times: (turn.started_at, turn.finished_at),
@@ -44,13 +47,13 @@ pub fn trace(records: &Records) -> Value {
         .into_iter()
         .chain(records.model_requests.iter().map(chat))
         .chain(records.tool_calls.iter().map(tool));
-    let written = |Span { key, operation, subject, times, error, attributes: mut fields }: Span| {
+    let written = |Span { key, parent, operation, subject, times, error, attributes: mut fields }: Span| {
         fields["gen_ai.operation.name"] = operation.into();
         fields["error.type"] = json!(error.map(|fault| fault.code));
         json!({
             "traceId": id("trace", 32),
             "spanId": id(&key, 16),
-            "parentSpanId": if key.is_empty() { String::new() } else { id("", 16) },
+            "parentSpanId": if key.is_empty() { String::new() } else { id(&parent, 16) },
             "name": format!("{operation} {subject}"),
             "kind": if operation == "chat" { CLIENT } else { INTERNAL },
             "startTimeUnixNano": format!("{}000000", times.0),
@@ -80,6 +83,7 @@ fn chat(request: &ModelRequest) -> Span<'_> {
     let parts: Value = said(reply(request, "content")).chain(calls).collect();
     Span {
         key: format!("request {}", request.id),
+        parent: request.call_id.map(|id| format!("call {id}")).unwrap_or_default(),
         operation: "chat",
         subject: &request.model,
         times: (request.started_at, request.finished_at),
@@ -112,6 +116,7 @@ fn message(sent: &Value) -> Value {
 fn tool(call: &ToolCall) -> Span<'_> {
     Span {
         key: format!("call {}", call.id),
+        parent: String::new(),
         operation: "execute_tool",
         subject: &call.name,
         times: (call.started_at.unwrap_or(call.created_at), call.finished_at),

@@ -14,7 +14,10 @@ pub async fn seen(core: &Core, request_id: i64) -> Result<Seen> {
     let mut take = |field: &str| options.shift_remove(field).as_ref().map(list).unwrap_or_default();
     let (messages, tools) = (take("messages"), take("tools"));
     let offered = request.filling.offered.clone();
-    let mut left_out = core.store.tools_of(request.turn_id).await?.0;
+    let mut left_out = match request.turn_id.filter(|_| request.call_id.is_none()) {
+        Some(turn_id) => core.store.tools_of(turn_id).await?.0,
+        None => Vec::new(),
+    };
     left_out.retain(|name| !offered.contains(name));
     Ok(Seen {
         messages: messages.iter().filter_map(Value::as_object).cloned().map(message).collect(),
@@ -42,6 +45,11 @@ fn list(value: &Value) -> Vec<Value> {
 }
 
 fn message(mut fields: Map<String, Value>) -> SeenMessage {
+    // In OpenAI's dialect a message with pictures is a list, which ends with its words.
+    if let Some(mut parts) = fields.get("content").and_then(Value::as_array).cloned() {
+        fields["content"] = parts.pop().unwrap_or_default()["text"].clone();
+        fields.insert("images".into(), parts.into());
+    }
     let mut take =
         |field: &str| fields.shift_remove(field).unwrap_or_default().as_str().unwrap_or_default().into();
     SeenMessage {

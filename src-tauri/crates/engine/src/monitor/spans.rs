@@ -10,7 +10,11 @@ const LEAST_GAP_MS: i64 = 100;
 
 /// `live` is what a running turn is doing, and since when.
 pub fn spans(records: &Records, live: Option<(Phase, i64)>) -> Vec<Span> {
-    let of_requests = records.model_requests.iter().flat_map(|request| of_request(request, live));
+    let made_by = |call_id: Option<i64>| {
+        let requests = records.model_requests.iter().filter(move |request| request.call_id == call_id);
+        requests.flat_map(move |request| of_request(request, live))
+    };
+    let of_requests = made_by(None);
     let mut steps: Vec<Span> = of_requests.chain(records.tool_calls.iter().flat_map(of_call)).collect();
     steps.sort_by_key(|step| step.start);
 
@@ -19,7 +23,8 @@ pub fn spans(records: &Records, live: Option<(Phase, i64)>) -> Vec<Span> {
         let gap = covered.filter(|covered| all.is_empty() || step.start - covered >= LEAST_GAP_MS);
         all.extend(gap.map(|start| span(Stage::Gathering, start, Some(step.start))));
         covered = covered.zip(step.end).map(|(covered, end)| covered.max(end));
-        all.push(step);
+        let nested = step.call_id.filter(|_| step.stage == Stage::Tool).into_iter().flat_map(|id| made_by(Some(id)));
+        all.extend([step].into_iter().chain(nested));
     }
     let end = records.turn.finished_at;
     if let Some(start) =
@@ -32,7 +37,7 @@ pub fn spans(records: &Records, live: Option<(Phase, i64)>) -> Vec<Span> {
 }
 
 fn of_request(request: &ModelRequest, live: Option<(Phase, i64)>) -> Vec<Span> {
-    let ModelRequest { queued_at, started_at, loaded_at, finished_at, usage, filling, .. } = request;
+    let ModelRequest { queued_at, started_at, loaded_at, finished_at, usage, .. } = request;
     let (is_loading, first_token_at) = match live.filter(|_| finished_at.is_none()) {
         Some((Phase::Loading, _)) => (true, None),
         Some((Phase::Thinking | Phase::Writing, since)) => (false, Some(since)),
@@ -46,10 +51,8 @@ fn of_request(request: &ModelRequest, live: Option<(Phase, i64)>) -> Vec<Span> {
         spans.push(span(Stage::Loading, *started_at, *loaded_at));
     }
     if !is_loading {
-        let estimate =
-            filling.instructions + filling.tools + filling.history + filling.request + filling.results;
         let reading = span(Stage::Reading, loaded_at.unwrap_or(*started_at), first_token_at.or(*finished_at));
-        spans.push(Span { tokens: usage.prompt_tokens.or(Some(estimate.into())), ..reading });
+        spans.push(Span { tokens: Some(super::tiers::read(request)), ..reading });
     }
     spans.extend(
         first_token_at
@@ -57,6 +60,7 @@ fn of_request(request: &ModelRequest, live: Option<(Phase, i64)>) -> Vec<Span> {
     );
     for span in &mut spans {
         (span.label, span.request_id) = (Some(Text::verbatim(&request.model)), Some(request.id));
+        (span.call_id, span.is_nested, span.is_stronger) = (request.call_id, request.call_id.is_some(), request.is_stronger);
     }
     if let Some(last) = spans.last_mut() {
         last.failed = request.status == TurnStatus::Failed;
@@ -87,5 +91,5 @@ fn of_call(call: &ToolCall) -> Vec<Span> {
 }
 
 fn span(stage: Stage, start: i64, end: Option<i64>) -> Span {
-    Span { stage, label: None, start, end, tokens: None, failed: false, request_id: None, call_id: None }
+    Span { stage, label: None, start, end, tokens: None, failed: false, is_nested: false, is_stronger: false, request_id: None, call_id: None }
 }

@@ -20,7 +20,9 @@ pub struct Embedder {
 impl Embedder {
     pub async fn find(core: &Core) -> Result<Option<Self>> {
         let Some(server) = core.servers.running().await else { return Ok(None) };
-        let Some(model) = server.embedding_model().await? else { return Ok(None) };
+        let (installed, chosen) = (server.embedding_models().await?, core.settings.get().embedding_model);
+        let chosen = chosen.filter(|chosen| installed.contains(chosen));
+        let Some(model) = chosen.or(installed.into_iter().next()) else { return Ok(None) };
         core.index.store(core).await?.use_model(&model).await?;
         Ok(Some(Self { server, model }))
     }

@@ -1,19 +1,24 @@
-//! The model server's key. It is only ever given out for the address that it was saved with.
+//! The model servers' keys. Each is only ever given out for the address that it was saved with.
 
 use crate::{Config, Result, secrets};
 
-const NAME: &str = "model server";
+pub struct Key(&'static str);
 
-pub fn load(config: &Config, address: &str) -> Result<Option<String>> {
-    let stored = secrets::load(config, NAME)?;
-    let pair = stored.as_deref().and_then(|stored| stored.split_once('\n'));
-    Ok(pair.filter(|(owner, _)| *owner == address).map(|(_, key)| key.to_owned()))
-}
+pub const CHAT: Key = Key("model server");
+pub const STRONGER: Key = Key("stronger model server");
 
-pub fn save(config: &Config, address: &str, key: &str) -> Result<()> {
-    secrets::save(config, NAME, &format!("{address}\n{key}"))
-}
+impl Key {
+    pub fn load(&self, config: &Config, address: &str) -> Result<Option<String>> {
+        let stored = secrets::load(config, self.0)?;
+        let pair = stored.as_deref().and_then(|stored| stored.split_once('\n'));
+        Ok(pair.filter(|(owner, _)| *owner == address).map(|(_, key)| key.to_owned()))
+    }
 
-pub fn remove(config: &Config) -> Result<()> {
-    secrets::remove(config, NAME)
+    pub fn save(&self, config: &Config, address: &str, key: &str) -> Result<()> {
+        secrets::save(config, self.0, &format!("{address}\n{key}"))
+    }
+
+    pub fn remove(&self, config: &Config) -> Result<()> {
+        secrets::remove(config, self.0)
+    }
 }

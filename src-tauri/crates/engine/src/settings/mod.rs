@@ -8,15 +8,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use deskhand_protocol::{Fault, Language, Overridden, SettingChange, Theme};
+use deskhand_protocol::{Fault, Language, Overridden, Roles, SettingChange, Stronger, Theme, Tier, Whereabouts};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use toml_edit::DocumentMut;
 
+use crate::net::whereabouts;
 use crate::reach::Reach;
 use crate::tools::COMMAND_TOOL;
-use crate::{Config, Result, disk};
+use crate::{Config, Result, disk, model};
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,6 +25,13 @@ pub struct Values {
     pub model: Option<String>,
     pub server: Option<String>,
     pub has_key: bool,
+    pub document_model: Option<String>,
+    pub vision_model: Option<String>,
+    pub embedding_model: Option<String>,
+    pub stronger_model: Option<String>,
+    /// Not set: the chat model's server.
+    pub stronger_server: Option<String>,
+    pub tier: Tier,
     pub workspace: Option<PathBuf>,
     pub folders: Vec<PathBuf>,
     pub run_commands: bool,
@@ -37,6 +45,26 @@ pub struct Values {
     pub disabled_skills: BTreeSet<String>,
     pub skill_settings: BTreeMap<String, Map<String, Value>>,
     pub help: Help,
+}
+
+impl Values {
+    /// The tier in force.
+    pub fn tier(&self) -> Tier {
+        if self.stronger_model.is_some() { self.tier } else { Tier::L1 }
+    }
+
+    pub fn roles(&self) -> Roles {
+        let address = self.stronger_server.as_ref().or(self.server.as_ref());
+        let place = address.map(|address| whereabouts(&model::normalise(address).unwrap_or_default()));
+        Roles {
+            document: self.document_model.clone(),
+            vision: self.vision_model.clone(),
+            embedding: self.embedding_model.clone(),
+            stronger: self.stronger_model.clone().map(|model| Stronger { server: self.stronger_server.clone(), model }),
+            tier: self.tier(),
+            stronger_place: self.stronger_model.as_ref().map(|_| place.unwrap_or(Whereabouts::ThisPc)),
+        }
+    }
 }
 
 /// Whether code guides the model through a request, or the model plans for itself.
@@ -103,6 +131,10 @@ impl Settings {
                 self.check_changeable("model")?;
                 self.edit(|file, _| put(file, "model", model))
             }
+            SettingChange::DocumentModel(model) => self.edit(|file, _| put(file, "document_model", model)),
+            SettingChange::VisionModel(model) => self.edit(|file, _| put(file, "vision_model", model)),
+            SettingChange::EmbeddingModel(model) => self.edit(|file, _| put(file, "embedding_model", model)),
+            SettingChange::Tier(tier) => self.edit(|file, _| put(file, "tier", Some(tier))),
             SettingChange::Workspace(folder) => {
                 self.check_changeable("workspace")?;
                 let folder = self.usable_folder(&folder)?;
@@ -138,14 +170,29 @@ impl Settings {
         values.disabled_tools.into_iter().chain((!values.run_commands).then(|| COMMAND_TOOL.into())).collect()
     }
 
-    /// The chosen model is forgotten when the server changes, since it belonged to the old one.
+    /// The chosen models are forgotten when the server changes, since they belonged to the old one.
     pub fn change_server(&self, address: Option<&str>, has_key: bool) -> Result<()> {
         self.edit(|file, old| {
             if old.server.as_deref() != address {
-                file.remove("model");
+                let stronger = old.stronger_server.is_none().then_some(["stronger_model", "tier"]).into_iter().flatten();
+                for name in ["model", "document_model", "vision_model", "embedding_model"].into_iter().chain(stronger) {
+                    file.remove(name);
+                }
             }
             put(file, "server", address);
             put(file, "has_key", has_key.then_some(true));
+        })
+    }
+
+    /// On another server the tier starts at L1, so that nothing goes there before the user says so.
+    pub fn change_stronger(&self, stronger: Option<Stronger>) -> Result<()> {
+        let (server, model) = stronger.map(|Stronger { server, model }| (server, model)).unzip();
+        self.edit(|file, old| {
+            if server != Some(old.stronger_server) || old.stronger_model.is_none() {
+                file.remove("tier");
+            }
+            put(file, "stronger_server", server.flatten());
+            put(file, "stronger_model", model);
         })
     }
 

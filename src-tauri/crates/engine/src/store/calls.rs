@@ -81,6 +81,10 @@ impl Store {
         .await
         .stored()?;
         if let Some(result) = &call.result {
+            let end = query(
+                "UPDATE model_requests SET status = 'cancelled', finished_at = ? WHERE call_id = ? AND finished_at IS NULL",
+            );
+            end.bind(call.finished_at).bind(call.id).execute(&mut *database).await.stored()?;
             let arguments = call.arguments.to_string().replace("\\n", " ");
             let starts = [&call.name, &arguments, result]
                 .map(|text| &text[..text.floor_char_boundary(SEARCHED_BYTES)]);

@@ -3,7 +3,7 @@
 use deskhand_protocol::{Fault, ModelRequest, Turn};
 use serde_json::Value;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{Row, query};
+use sqlx::{Row, query, query_as, query_scalar};
 
 use super::{Store, Stored, from_json, from_name, ids, to_json, to_name};
 use crate::Result;
@@ -12,12 +12,12 @@ impl Store {
     /// Stores a new request and gives it its id.
     pub async fn add_request(&self, request: &mut ModelRequest) -> Result<()> {
         let insert = query(
-            "INSERT INTO model_requests (turn_id, model, status, queued_at, started_at, filling, body)
-             VALUES (?, ?, 'running', ?, ?, ?, ?)",
+            "INSERT INTO model_requests (turn_id, call_id, model, server, is_stronger, status, queued_at, started_at, filling, body)
+             VALUES (?, ?, ?, ?, ?, 'running', ?, ?, ?, ?)",
         );
         let insert = insert
             .bind(request.turn_id)
-            .bind(&request.model)
+            .bind(request.call_id).bind(&request.model).bind(&request.server).bind(request.is_stronger)
             .bind(request.queued_at)
             .bind(request.started_at)
             .bind(to_json(&request.filling))
@@ -51,6 +51,28 @@ impl Store {
         update.bind(to_json(fields)).bind(request_id).execute(&self.pool).await.stored().map(drop)
     }
 
+    /// The models that unfinished turns and calls have asked, in any process, apart from this turn and this call.
+    pub async fn models_in_use(&self, turn_id: Option<i64>, call_id: Option<i64>) -> Result<Vec<String>> {
+        let select = query_scalar(
+            "SELECT model FROM model_requests WHERE (call_id IS NULL OR call_id IS NOT ?2)
+             AND turn_id IN (SELECT id FROM turns WHERE finished_at IS NULL AND id IS NOT ?1)
+             UNION SELECT model FROM model_requests
+             WHERE turn_id IS NULL AND call_id IN (SELECT id FROM tool_calls WHERE finished_at IS NULL AND id IS NOT ?2)",
+        );
+        select.bind(turn_id).bind(call_id).fetch_all(&self.pool).await.stored()
+    }
+
+    pub async fn has_asked(&self, model: &str) -> Result<bool> {
+        let select = query_scalar("SELECT EXISTS (SELECT 1 FROM model_requests WHERE model IN (?1, ?1 || ':latest'))");
+        select.bind(model).fetch_one(&self.pool).await.stored()
+    }
+
+    /// The servers and the models that a call has asked.
+    pub async fn models_of_call(&self, call_id: i64) -> Result<Vec<(String, String)>> {
+        let select = query_as("SELECT DISTINCT server, model FROM model_requests WHERE call_id = ?");
+        select.bind(call_id).fetch_all(&self.pool).await.stored()
+    }
+
     pub async fn request(&self, id: i64) -> Result<ModelRequest> {
         let select = query("SELECT * FROM model_requests WHERE id = ?").bind(id).try_map(request);
         select.fetch_optional(&self.pool).await.stored()?.ok_or_else(|| Fault::not_found(id))
@@ -70,6 +92,9 @@ fn request(row: SqliteRow) -> sqlx::Result<ModelRequest> {
     Ok(ModelRequest {
         id: row.try_get("id")?,
         turn_id: row.try_get("turn_id")?,
+        call_id: row.try_get("call_id")?,
+        server: row.try_get("server")?,
+        is_stronger: row.try_get("is_stronger")?,
         model: row.try_get("model")?,
         body: from_json(&row, "body")?,
         status: from_name(&row, "status")?,

@@ -63,12 +63,12 @@ impl Store {
             "UPDATE model_requests SET status = 'cancelled', finished_at = ? WHERE turn_id = ? AND finished_at IS NULL",
         );
         end.bind(turn.finished_at).bind(turn.id).execute(&self.pool).await.stored()?;
-        query("UPDATE turns SET status = ?, error = ?, notices = ?, skill = ?, diagnosis = ?, finished_at = ? WHERE id = ?")
+        query("UPDATE turns SET status = ?, error = ?, notices = ?, skill = ?, diagnosis = ?, sent = ?, finished_at = ? WHERE id = ?")
             .bind(to_name(turn.status))
             .bind(to_json(&turn.error))
             .bind(to_json(&turn.notices))
             .bind(to_json(&turn.skill))
-            .bind(to_json(&turn.diagnosis))
+            .bind(to_json(&turn.diagnosis)).bind(to_json(&turn.sent))
             .bind(turn.finished_at)
             .bind(turn.id)
             .execute(&self.pool)
@@ -206,6 +206,7 @@ pub(super) fn turn(row: SqliteRow) -> sqlx::Result<Turn> {
         notices: from_json(&row, "notices")?,
         skill: from_json(&row, "skill")?,
         diagnosis: from_json(&row, "diagnosis")?,
+        sent: from_json(&row, "sent")?,
         is_rerun: row.try_get("is_rerun")?,
         superseded: row.try_get::<Option<i64>, _>("replaced_by")?.is_some(),
         started_at: row.try_get("started_at")?,

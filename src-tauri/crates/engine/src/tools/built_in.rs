@@ -37,7 +37,7 @@ pub fn built_in() -> &'static [Arc<Tool>] {
             remember::tool(),
             command::tool(),
         ];
-        all.into_iter().map(|built_in| Arc::new(built_in.into())).collect()
+        all.into_iter().chain(crate::workers::tools()).map(|built_in| Arc::new(built_in.into())).collect()
     });
     &ALL
 }

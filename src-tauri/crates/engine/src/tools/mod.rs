@@ -2,7 +2,7 @@
 //! limits and tracing are written once, in [`Runner`].
 
 mod approvals;
-mod built_in;
+pub mod built_in;
 mod calculator;
 mod clock;
 mod command;
@@ -25,7 +25,7 @@ pub use built_in::built_in;
 pub use command::NAME as COMMAND_TOOL;
 use deskhand_protocol::{Fault, Provider, QueryResult, Question, Saved, Source, Text};
 pub use fallback::Fallback;
-pub use files::save::{file_stem, free_path, undo};
+pub use files::save::{file_stem, free_path, new_file, undo};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 pub use replay::Recording;
@@ -36,8 +36,8 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 pub use tables::again;
 
-use crate::Result;
 use crate::model::ToolSpec;
+use crate::{Result, workers};
 
 pub struct Tool {
     pub name: String,
@@ -148,10 +148,10 @@ impl Toolbox {
         names.iter().map(String::as_str).filter(|name| !is_there(name)).collect()
     }
 
-    /// What the model is offered.
+    /// What the model is always offered.
     pub fn specs(&self) -> Vec<ToolSpec> {
         let is_usual =
-            |tool: &&Arc<Tool>| tool.provider != Provider::BuiltIn || tool.name != tables::compare::NAME;
+            |tool: &&Arc<Tool>| tool.provider != Provider::BuiltIn || (tool.name != tables::compare::NAME && !workers::is_one(&tool.name));
         self.enabled().filter(is_usual).map(|tool| tool.spec()).collect()
     }
 

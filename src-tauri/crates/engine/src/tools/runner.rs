@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use deskhand_protocol::{CallStatus, Code, Decision, Event, Evidence, Fault, Question, ToolCall, Turn, text};
+use deskhand_protocol::{CallStatus, Code, Decision, Event, Evidence, Fault, Provider, Question, ToolCall, Turn, text};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
@@ -13,9 +13,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Output, Scope, Step, Tool, Toolbox, Work, excerpt, replay};
 use crate::engine::Core;
-use crate::model::{Call, Prompt};
+use crate::model::{Call, Prompt, residence};
 use crate::store::abridge;
-use crate::{Approver, Result, now, tokens};
+use crate::{Approver, Result, now, tokens, workers};
 
 /// The most of a result that is stored.
 const RESULT_BYTES: usize = 4 << 20;
@@ -125,6 +125,9 @@ impl Runner<'_> {
             None => Err(Fault::unknown_tool(excerpt(&call.name))),
         };
 
+        if call.provider == Some(Provider::BuiltIn) && call.arguments[workers::UNLOAD] == true {
+            residence::release(self.core, call.id).await.ok();
+        }
         call.status = outcome.as_ref().map_or_else(status_of, |_| CallStatus::Done);
         let mut output = outcome.unwrap_or_else(|fault| {
             let text = format!("Error: {fault}");

@@ -12,6 +12,7 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 
 use super::{Schema, Step};
+use crate::agent::Asking;
 use crate::engine::Core;
 use crate::process::Tail;
 use crate::reach::{Place, Reach};
@@ -44,6 +45,12 @@ pub enum Answer {
 impl Scope {
     pub async fn reach(&self) -> Result<Reach> {
         self.core.reach(self.turn.as_ref().map(|turn| &*turn.session_id)).await
+    }
+
+    /// The call is stopped by being dropped, so this heeds only the engine's closing.
+    pub fn asking(&self) -> Asking<'_> {
+        let Self { core, turn, call_id, .. } = self;
+        Asking { core, turn: turn.as_ref(), call_id: Some(*call_id), is_shown: false, cancel: &core.closing, is_second_try: false }
     }
 
     pub async fn find(&self, written: &str) -> Result<Place> {

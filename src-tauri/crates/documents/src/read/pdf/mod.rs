@@ -43,6 +43,24 @@ pub fn read(bytes: &[u8]) -> Result<Document> {
     }
 }
 
+pub fn page_count(bytes: Vec<u8>) -> Result<usize> {
+    PdfDocument::from_bytes(bytes).and_then(|pdf| pdf.page_count()).map_err(refusal)
+}
+
+/// The largest picture on a page, turned as the page is shown. Pages count from one.
+pub fn scan(bytes: Vec<u8>, page: u32) -> Result<image::DynamicImage> {
+    let (pdf, index) = (PdfDocument::from_bytes(bytes).map_err(refusal)?, page.saturating_sub(1) as usize);
+    let pictures = pdf.extract_images(index).map_err(refusal)?;
+    let largest = pictures.iter().max_by_key(|picture| u64::from(picture.width()) * u64::from(picture.height()));
+    let picture = largest.ok_or(Error::Scanned)?.to_dynamic_image().map_err(refusal)?;
+    Ok(match pdf.get_page_rotation(index).unwrap_or(0).rem_euclid(360) {
+        90 => picture.rotate90(),
+        180 => picture.rotate180(),
+        270 => picture.rotate270(),
+        _ => picture,
+    })
+}
+
 fn refusal(error: pdf_oxide::Error) -> Error {
     match error {
         pdf_oxide::Error::EncryptedPdf => Error::PasswordProtected,

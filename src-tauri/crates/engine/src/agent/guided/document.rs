@@ -141,7 +141,7 @@ impl Guide<'_> {
         }
     }
 
-    async fn read_off(&mut self, request: &Request, text: &str) -> Step<Option<Finding>> {
+    pub(super) async fn read_off(&mut self, request: &Request, text: &str) -> Step<Option<Finding>> {
         if text.is_empty() {
             return Ok(None);
         }

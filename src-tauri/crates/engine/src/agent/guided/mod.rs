@@ -18,6 +18,7 @@ mod sections;
 mod table;
 mod talk;
 mod versions;
+mod workers;
 mod writing;
 
 use std::sync::Arc;
@@ -110,6 +111,9 @@ pub async fn guide(
 impl Guide<'_> {
     async fn answer(&mut self, mut catalog: Catalog, message: &Message, chat: &Chat) -> Step<String> {
         let mut request = self.understand(&mut catalog, message, chat).await?;
+        if let Some(answer) = self.hand_over(&catalog, &request, message).await? {
+            return Ok(answer);
+        }
         let route = self.route(&catalog, &mut request).await?;
         self.plan = plan::shown(&route, &catalog, &request).map(|plan| self.worded(plan));
         let Route { want, summaries, items, others, then } = route;

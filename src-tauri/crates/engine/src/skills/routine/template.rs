@@ -150,7 +150,7 @@ pub fn table(headings: &[String], rows: &[Vec<Value>]) -> String {
 }
 
 /// Text that Markdown shows as it is, on one line.
-fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     let signs: Vec<char> = text.split_whitespace().collect::<Vec<_>>().join(" ").chars().collect();
     let is_in_word = |place: usize| {
         [place.wrapping_sub(1), place + 1]

@@ -13,11 +13,14 @@ use crate::documents::wording::{self, counted};
 use crate::reach::Place;
 use crate::tools::built_in::{BuiltIn, Does, argument, given, path, schema};
 use crate::tools::{Output, Scope};
+use crate::workers::scans;
 use crate::{Result, tokens};
 
 /// For the lines that say what was not read, and how to read on.
 pub const NOTE_TOKENS: usize = 90;
 const SOURCES: usize = 8;
+/// Each scanned page takes minutes on a CPU.
+const SCANS_AT_ONCE: usize = 3;
 
 pub fn tool() -> BuiltIn {
     BuiltIn {
@@ -38,13 +41,13 @@ pub fn tool() -> BuiltIn {
 
 async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     let file = scope.find(argument(&arguments, "path")).await?;
-    let opened = scope.core.recent.open(&file, &scope.core.config).await?;
-    let parts = &opened.document.parts;
-    let chosen = given(&arguments, "page")
-        .or(given(&arguments, "sheet").filter(|_| opened.detected.kind.is_table()))
-        .filter(|_| parts.len() > 1)
-        .map_or(Ok(0..parts.len()), |page| choose(parts, &page));
-    let chosen = chosen.map_err(|advice| Fault::unfit(&file.shown).because(advice))?;
+    let (page, sheet) = (given(&arguments, "page"), given(&arguments, "sheet").filter(|_| file.is_table()));
+    let wanted = |parts: &[Part]| {
+        let chosen = page.as_ref().or(sheet.as_ref()).filter(|_| parts.len() > 1).map_or(Ok(0..parts.len()), |page| choose(parts, page));
+        chosen.map_err(|advice| Fault::unfit(&file.shown).because(advice))
+    };
+    let opened = scans::open(scope, &file, wanted, if scope.room == usize::MAX { usize::MAX } else { SCANS_AT_ONCE }).await?;
+    let chosen = wanted(&opened.document.parts)?;
     let first_line = (arguments["from_line"].as_f64().unwrap_or(1.0) as usize).max(1);
     extract(&file, &opened, chosen, first_line, scope.room)
 }

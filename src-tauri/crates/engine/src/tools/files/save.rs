@@ -61,6 +61,19 @@ pub fn whole(file: Place, after: Vec<u8>) -> Result<Step<'static>> {
     Ok(Step { question: question.map(Into::into), work: Work::Save(Save { file, before, after }) })
 }
 
+/// Saves what a running tool has made, in the work folder or below it, under a name that is free.
+pub async fn new_file(scope: &Scope, wanted: &str, extension: &str, after: Vec<u8>) -> Result<Output> {
+    let reach = scope.reach().await?;
+    let place = reach.resolve(wanted)?;
+    let name = file_name(&place.real);
+    let stem = name.strip_suffix(&format!(".{extension}")).unwrap_or(&name);
+    let file = reach.place(free_path(place.real.parent().unwrap_or(&place.real), stem, extension));
+    // Resolved again, since the folder of the work folder itself is out of reach.
+    let file = reach.resolve(&file.whole())?;
+    current(&file)?;
+    Save { file, before: None, after }.commit(scope).await
+}
+
 /// Changes part of a file, after showing what will change.
 pub fn part(file: Place, before: Vec<u8>, edited: Edited) -> Step<'static> {
     let (path, count) = (&file.shown, edited.changes.len());

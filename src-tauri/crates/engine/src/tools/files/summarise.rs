@@ -13,6 +13,7 @@ use crate::documents::{Reader, working};
 use crate::mentions::{self, figures};
 use crate::tools::built_in::{BuiltIn, Does, argument, given, path, schema};
 use crate::tools::{Output, Scope};
+use crate::workers::scans;
 use crate::{Result, tokens};
 
 const SUMMARY_TOKENS: usize = 160;
@@ -59,7 +60,7 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
             ..Output::new(text, size)
         });
     }
-    let opened = scope.core.recent.open(&file, &scope.core.config).await?;
+    let opened = scans::open(scope, &file, |parts| Ok(0..parts.len()), usize::MAX).await?;
     let parts = &opened.document.parts;
     let size: usize = parts.iter().map(|part| tokens::estimate(&part.text)).sum();
     if size > MOST_TOKENS {
@@ -76,7 +77,7 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
         }));
         return Ok(output);
     }
-    let model = scope.core.model_for(scope.turn.as_ref()).await?;
+    let model = scope.core.document_model(scope.turn.as_ref()).await?;
     let language = given(&arguments, "language").unwrap_or("the text's own language".into());
     let wanted_in = if language == "Chinese" { Language::Zh } else { Language::En };
     let instructions = format!(

@@ -1,0 +1,89 @@
+//! Makes a picture ready for a vision model: upright, on white, and whole or in tiles.
+
+mod bands;
+
+use std::io::Cursor;
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb, RgbImage};
+use serde::{Deserialize, Serialize};
+
+use crate::read::pdf;
+use crate::{Error, Result, bytes_of};
+
+const MOST_PIXELS: u64 = 100_000_000;
+/// No model looks at more, and some take time in proportion.
+const LONGEST_SIDE: u32 = 1600;
+const THUMBNAIL_SIDE: u32 = 320;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Form {
+    Whole,
+    Tiles,
+    Thumbnail,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Tile {
+    /// In Base64.
+    pub png: String,
+    /// How many lines of text it seems to have.
+    pub lines: usize,
+    /// It begins with the end of the tile before it.
+    pub overlaps: bool,
+}
+
+pub fn is_picture_name(name: &str) -> bool {
+    ImageFormat::from_path(name).is_ok_and(|format| format.reading_enabled())
+}
+
+/// Tiles come in reading order.
+pub fn prepare(path: &Path, page: Option<u32>, form: Form) -> Result<Vec<Tile>> {
+    let bytes = bytes_of(path)?;
+    let picture = on_white(page.map_or_else(|| decode(&bytes), |page| pdf::scan(bytes.clone(), page))?);
+    let whole = |side| Ok(vec![Tile { png: encode(&picture, side)?, lines: 0, overlaps: false }]);
+    match form {
+        Form::Whole => whole(LONGEST_SIDE),
+        Form::Thumbnail => whole(THUMBNAIL_SIDE),
+        Form::Tiles => {
+            let tile = |bands::Area { left, top, width, height, lines, overlaps }| {
+                Ok(Tile { png: encode(&picture.crop_imm(left, top, width, height), LONGEST_SIDE)?, lines, overlaps })
+            };
+            bands::areas(&picture.to_luma8()).into_iter().map(tile).collect()
+        }
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<DynamicImage> {
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(Error::damaged)?;
+    let mut decoder = reader.into_decoder().map_err(Error::damaged)?;
+    let (width, height) = decoder.dimensions();
+    if !(1..=MOST_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+        return Err(Error::damaged(format!("it has {width} × {height} pixels")));
+    }
+    let orientation = decoder.orientation().map_err(Error::damaged)?;
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(Error::damaged)?;
+    picture.apply_orientation(orientation);
+    Ok(picture)
+}
+
+/// Without this, dark text on nothing would become dark text on black.
+fn on_white(picture: DynamicImage) -> DynamicImage {
+    if !picture.color().has_alpha() {
+        return picture.into_rgb8().into();
+    }
+    let picture = picture.into_rgba8();
+    let blended = |x, y| {
+        let [red, green, blue, alpha] = picture.get_pixel(x, y).0.map(u32::from);
+        Rgb([red, green, blue].map(|colour| (colour * alpha / 255 + 255 - alpha) as u8))
+    };
+    RgbImage::from_fn(picture.width(), picture.height(), blended).into()
+}
+
+fn encode(picture: &DynamicImage, side: u32) -> Result<String> {
+    let smaller = (picture.width().max(picture.height()) > side).then(|| picture.thumbnail(side, side));
+    let mut png = Cursor::new(Vec::new());
+    smaller.as_ref().unwrap_or(picture).write_to(&mut png, ImageFormat::Png).map_err(Error::damaged)?;
+    Ok(BASE64_STANDARD.encode(png.into_inner()))
+}

@@ -1,0 +1,41 @@
+//! The screen and the clipboard, as pictures. These calls block.
+
+use deskhand_protocol::Fault;
+use image::RgbaImage;
+
+use crate::Result;
+
+pub fn clipboard() -> Option<RgbaImage> {
+    let picture = arboard::Clipboard::new().ok()?.get_image().ok()?;
+    RgbaImage::from_raw(picture.width.try_into().ok()?, picture.height.try_into().ok()?, picture.bytes.into_owned())
+}
+
+pub fn capture() -> Result<RgbaImage> {
+    grab().map_err(|error| Fault::screen_unavailable().because(error))
+}
+
+/// The main screen.
+#[cfg(any(windows, target_os = "macos"))]
+fn grab() -> std::result::Result<RgbaImage, Box<dyn std::error::Error>> {
+    let monitors = xcap::Monitor::all()?;
+    let main = monitors.iter().find(|monitor| monitor.is_primary().unwrap_or(false)).or(monitors.first());
+    Ok(main.ok_or("There is no screen.")?.capture_image()?)
+}
+
+#[cfg(not(any(windows, target_os = "macos")))]
+fn grab() -> std::result::Result<RgbaImage, Box<dyn std::error::Error>> {
+    use x11rb::connection::Connection;
+    use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+
+    // There, X would show only the windows of old programs.
+    if std::env::var_os("WAYLAND_DISPLAY").is_some() {
+        return Err("Wayland does not let programs do that.".into());
+    }
+    let (connection, number) = x11rb::connect(None)?;
+    let screen = &connection.setup().roots[number];
+    let (width, height) = (screen.width_in_pixels, screen.height_in_pixels);
+    let reply = connection.get_image(ImageFormat::Z_PIXMAP, screen.root, 0, 0, width, height, u32::MAX)?.reply()?;
+    let pixels = reply.data.chunks_exact(4).flat_map(|bgr| [bgr[2], bgr[1], bgr[0], u8::MAX]).collect();
+    let picture = RgbaImage::from_raw(width.into(), height.into(), pixels).filter(|_| reply.depth == 24);
+    Ok(picture.ok_or("The screen does not have 24-bit colour.")?)
+}
