@@ -126,7 +126,8 @@ test('a real model, in the Ollama that Deskhand runs', async (t) => {
   await t.test('refuses a request that does not fit, where Ollama would have cut it', async () => {
     const report = await ask(`The code word is heron. ${'鑫淼犇'.repeat(3500)} What is the code word?`)
     assert.equal(report.error.code, 'context_overflow')
-    assert.equal((await pc.json(['trace', report.session])).model_requests.length, 1)
+    const whole = (await pc.json(['trace', report.session])).model_requests.filter((request) => request.filling.request > 10000)
+    assert.deepEqual([...new Set(whole.map((request) => request.status))], ['failed'])
   })
 
   await t.test('finishes a turn during which Ollama is killed', async () => {

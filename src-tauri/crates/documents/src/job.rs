@@ -43,8 +43,12 @@ fn serve() -> io::Result<()> {
         match serde_json::from_str(&line?)? {
             Job::Open(path) => to_writer(&mut output, &crate::open(&path))?,
             Job::Query(query) => to_writer(&mut output, &query::run(&query))?,
-            Job::Picture { path, page, form } => to_writer(&mut output, &picture::prepare(&path, page, form))?,
-            Job::CountPages(path) => to_writer(&mut output, &crate::bytes_of(&path).and_then(crate::read::pdf::page_count))?,
+            Job::Picture { path, page, form } => {
+                to_writer(&mut output, &picture::prepare(&path, page, form))?
+            }
+            Job::CountPages(path) => {
+                to_writer(&mut output, &crate::bytes_of(&path).and_then(crate::read::pdf::page_count))?
+            }
         }
         writeln!(output)?;
         output.flush()?;

@@ -11,8 +11,9 @@ use crate::read::{Part, Position};
 const LONGEST_CHARACTERS: usize = 600;
 
 static MARK: LazyLock<Regex> = LazyLock::new(|| crate::pattern(r"^\s*(?:(?:[-*•·>]|#+)\s+)*"));
-static SHORTENED: LazyLock<Regex> =
-    LazyLock::new(|| crate::pattern(r"(?:(?:^|[\s(])(?:e\.g|i\.e|no|mrs?|ms|dr|vs|fig|approx|incl|ltd|co)|^\S*\d|^\w)\.$"));
+static SHORTENED: LazyLock<Regex> = LazyLock::new(|| {
+    crate::pattern(r"(?:(?:^|[\s(])(?:e\.g|i\.e|no|mrs?|ms|dr|vs|fig|approx|incl|ltd|co)|^\S*\d|^\w)\.$")
+});
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sentence {
@@ -40,10 +41,14 @@ fn gather(parts: &[Part], keeps_all: bool) -> Vec<Sentence> {
         let edges = lines.iter().enumerate().filter(|(place, _)| *place < 2 || place + 2 >= lines.len());
         edges.for_each(|(_, line)| *at_edges.entry(pattern(line)).or_default() += 1);
     }
-    let is_running = |line: &str| !ends(line) && at_edges.get(&pattern(line)).is_some_and(|count| *count >= 3.max(parts.len() / 2));
+    let is_running = |line: &str| {
+        !ends(line) && at_edges.get(&pattern(line)).is_some_and(|count| *count >= 3.max(parts.len() / 2))
+    };
 
     let (mut all, mut is_open) = (Vec::<Sentence>::new(), false);
-    for (part, line) in parts.iter().enumerate().flat_map(|(place, part)| part.text.lines().map(move |line| (place, line))) {
+    for (part, line) in
+        parts.iter().enumerate().flat_map(|(place, part)| part.text.lines().map(move |line| (place, line)))
+    {
         let is_frame = line.starts_with('#') || is_running(line) || !line.contains(char::is_alphabetic);
         if is_frame && !(keeps_all && line.contains(char::is_alphanumeric)) {
             is_open &= !line.starts_with('#') || is_running(line);
@@ -52,7 +57,9 @@ fn gather(parts: &[Part], keeps_all: bool) -> Vec<Sentence> {
         let words = &line[MARK.find(line).map_or(0, |mark| mark.end())..];
         let mut pieces = split(words).into_iter();
         let goes_on = words.len() == line.trim_start().len() && words.starts_with(char::is_lowercase);
-        if let Some(last) = all.last_mut().filter(|last| is_open && goes_on && last.text.len() < LONGEST_CHARACTERS) {
+        if let Some(last) =
+            all.last_mut().filter(|last| is_open && goes_on && last.text.len() < LONGEST_CHARACTERS)
+        {
             last.text.extend([" ", pieces.next().unwrap_or_default()]);
         }
         all.extend(pieces.map(|text| Sentence { text: text.into(), part }));
@@ -73,7 +80,9 @@ fn split(line: &str) -> Vec<&str> {
         let is_end = match sign {
             '。' | '！' | '？' => !rest.starts_with(['”', '）']),
             '.' | '!' | '?' => {
-                rest.starts_with(' ') && !rest.trim_start().starts_with(char::is_lowercase) && !SHORTENED.is_match(line[start..end].trim())
+                rest.starts_with(' ')
+                    && !rest.trim_start().starts_with(char::is_lowercase)
+                    && !SHORTENED.is_match(line[start..end].trim())
             }
             _ => false,
         };
@@ -95,12 +104,25 @@ mod tests {
 
     #[test]
     fn numbering_abbreviations_and_page_ends_break_no_sentence() {
-        let texts = ["3.1. Keep it, e.g. In May. It costs 2.50. Gates must", "lock at night.\n- 门要锁。灯要关。", "# End"];
-        let page = |(text, number)| Part { position: Position::Page(number), text: format!("Site rules\n{text}\nPage {number}") };
+        let texts = [
+            "3.1. Keep it, e.g. In May. It costs 2.50. Gates must",
+            "lock at night.\n- 门要锁。灯要关。",
+            "# End",
+        ];
+        let page = |(text, number)| Part {
+            position: Position::Page(number),
+            text: format!("Site rules\n{text}\nPage {number}"),
+        };
         let found = of(&texts.into_iter().zip(1..).map(page).collect::<Vec<_>>());
         assert_eq!(
             found.iter().map(|one| (one.part, &*one.text)).collect::<Vec<_>>(),
-            [(0, "3.1. Keep it, e.g. In May."), (0, "It costs 2.50."), (0, "Gates must lock at night."), (1, "门要锁。"), (1, "灯要关。")]
+            [
+                (0, "3.1. Keep it, e.g. In May."),
+                (0, "It costs 2.50."),
+                (0, "Gates must lock at night."),
+                (1, "门要锁。"),
+                (1, "灯要关。")
+            ]
         );
     }
 

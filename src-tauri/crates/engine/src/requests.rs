@@ -145,14 +145,18 @@ impl Engine {
                 let models = async { model::overview(&servers.server().await?, settings.get()).await };
                 Reply::ListModels(Box::new(servers.observe(models.await)?))
             }
-            Request::ListServerModels { address, key } => Reply::ListServerModels(servers.models_on(address.as_deref(), key).await?),
+            Request::ListServerModels { address, key } => {
+                Reply::ListServerModels(servers.models_on(address.as_deref(), key).await?)
+            }
             Request::ChooseStronger { stronger, key } => {
                 servers.choose_stronger(stronger, key).await?;
                 events.touch_status();
                 Reply::ChooseStronger(())
             }
             Request::GetClientSetups {} => Reply::GetClientSetups(clients::setups(config)),
-            Request::GetThumbnail { session_id, path } => Reply::GetThumbnail(core.thumbnail(session_id.as_deref(), &path).await?),
+            Request::GetThumbnail { session_id, path } => {
+                Reply::GetThumbnail(core.thumbnail(session_id.as_deref(), &path).await?)
+            }
             Request::DownloadModel { job, name } => {
                 let download = |progress| async move {
                     model::download(&servers.server().await?, &name, &progress).await
@@ -283,7 +287,9 @@ impl Core {
     async fn choose_new_model(&self, name: String) -> Result<String> {
         let installed = self.servers.server().await?.models().await?;
         let is_for_pictures = installed.iter().any(|one| {
-            one.name == name && one.sees == Some(true) && (!one.uses_tools || name == model::vision_suggestion().name)
+            one.name == name
+                && one.sees == Some(true)
+                && (!one.uses_tools || name == model::vision_suggestion().name)
         });
         if is_for_pictures && installed.len() > 1 {
             self.change_setting(SettingChange::VisionModel(Some(name.clone())))?;

@@ -29,6 +29,9 @@ pub struct Setup {
     pub parameters: Option<u64>,
     pub key: Option<String>,
     pub loaded: bool,
+    /// Models that are not in memory, whatever `loaded` says, and how much each of the others takes.
+    pub unloaded: Vec<String>,
+    pub bytes: Option<u64>,
     /// Marks every model as running in the cloud.
     pub remote_host: Option<String>,
     /// For a model with `embed` in its name: one dimension for each list of words.
@@ -46,6 +49,8 @@ impl Default for Setup {
             parameters: None,
             key: None,
             loaded: true,
+            unloaded: Vec::new(),
+            bytes: None,
             remote_host: None,
             meanings: Vec::new(),
             default_reply: vec![script::say("Unscripted.")],
@@ -199,12 +204,12 @@ async fn answer(
     let listed = setup
         .models
         .iter()
-        .map(|name| json!({"name": format!("{name}:latest"), "id": name, "max_model_len": setup.context}));
+        .map(|name| json!({"name": format!("{name}:latest"), "id": name, "max_model_len": setup.context, "size": setup.bytes}));
     let next_reply = || model.record().replies.pop_front().unwrap_or(setup.default_reply.clone());
     Json(match path {
         "/api/version" => json!({"version": "0.24.0"}),
         "/api/tags" => json!({"models": listed.collect::<Value>()}),
-        "/api/ps" => json!({"models": listed.filter(|_| setup.loaded).collect::<Value>()}),
+        "/api/ps" => json!({"models": listed.filter(|entry| setup.loaded && setup.unloaded.iter().all(|name| entry["id"] != *name)).collect::<Value>()}),
         "/v1/models" => json!({"data": listed.collect::<Value>()}),
         "/api/pull" | "/api/create" => return model.add_model(name),
         _ if path.starts_with("/api/blobs/") && method == Method::POST => json!({}),
@@ -212,7 +217,7 @@ async fn answer(
             return refuse(404, "model not found");
         }
         "/api/show" => json!({
-            "capabilities": if name.contains("embed") { json!(["embedding"]) } else { json!(setup.capabilities) },
+            "capabilities": if name.contains("embed") { json!(["embedding"]) } else if name.contains("vision") { json!(["completion", "vision"]) } else { json!(setup.capabilities) },
             "remote_host": setup.remote_host,
             "template": "{{ .Prompt }}",
             "model_info": {"general.architecture": "toy", "toy.context_length": setup.context, "general.parameter_count": setup.parameters},
@@ -221,7 +226,11 @@ async fn answer(
             let vector = |text: &Value| setup.meanings.iter().map(|words| u8::from(words.iter().any(|word| text.to_string().contains(word)))).collect::<Value>();
             json!({"embeddings": body["input"].as_array().unwrap().iter().map(vector).collect::<Value>()})
         }
-        "/api/generate" => json!(model.set(|setup| setup.loaded = true)),
+        "/api/generate" if body["keep_alive"] == 0 => json!(model.set(|setup| setup.unloaded.push(name))),
+        "/api/generate" => json!(model.set(|setup| {
+            setup.loaded = true;
+            setup.unloaded.retain(|other| *other != name);
+        })),
         "/api/delete" => json!(model.set(|setup| setup.models.retain(|model| *model != name))),
         "/api/chat" => return model.play(next_reply(), |step, _| script::ollama(step)),
         "/v1/chat/completions" => return model.play(next_reply(), script::openai),

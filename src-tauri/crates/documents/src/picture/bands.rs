@@ -30,10 +30,13 @@ pub fn areas(picture: &GrayImage) -> Vec<Area> {
     let (width, height) = picture.dimensions();
     let columns = count_ink(picture, 0..width).1;
     let middle = width / 3..width * 2 / 3;
-    let is_gutter = |x: &u32| columns[(x - MARGIN) as usize..(x + MARGIN) as usize].iter().all(|ink| *ink == 0);
+    let is_gutter =
+        |x: &u32| columns[(x - MARGIN) as usize..(x + MARGIN) as usize].iter().all(|ink| *ink == 0);
     let is_spread = width > WIDEST && width > height * 5 / 4;
     match middle.filter(|x| is_spread && is_gutter(x)).min_by_key(|x| x.abs_diff(width / 2)) {
-        Some(gutter) => [0..gutter, gutter..width].into_iter().flat_map(|side| strips(picture, side)).collect(),
+        Some(gutter) => {
+            [0..gutter, gutter..width].into_iter().flat_map(|side| strips(picture, side)).collect()
+        }
         None => strips(picture, 0..width),
     }
 }
@@ -54,7 +57,12 @@ fn count_ink(picture: &GrayImage, side: Range<u32>) -> (Vec<u32>, Vec<u32>) {
 fn strips(picture: &GrayImage, side: Range<u32>) -> Vec<Area> {
     let (rows, columns) = count_ink(picture, side.clone());
     let (height, tallest) = (picture.height(), (side.len() as u32 * 3 / 4).max(400));
-    let inked = |counts: &[u32]| Some(counts.iter().position(|ink| *ink > 0)? as u32..counts.iter().rposition(|ink| *ink > 0)? as u32 + 1);
+    let inked = |counts: &[u32]| {
+        Some(
+            counts.iter().position(|ink| *ink > 0)? as u32
+                ..counts.iter().rposition(|ink| *ink > 0)? as u32 + 1,
+        )
+    };
     let across = inked(&columns).unwrap_or(0..side.len() as u32);
     let (left, right) = (across.start.saturating_sub(MARGIN), (across.end + MARGIN).min(side.len() as u32));
 
@@ -62,12 +70,24 @@ fn strips(picture: &GrayImage, side: Range<u32>) -> Vec<Area> {
     let most = LINES_A_TILE.max(lines.len() / MOST_TILES + 2);
     let (mut areas, mut first, mut overlaps) = (Vec::new(), 0, false);
     while first < lines.len() {
-        let fitting = lines[first..].iter().take(most).take_while(|line| line.end - lines[first].start <= tallest).count();
+        let fitting = lines[first..]
+            .iter()
+            .take(most)
+            .take_while(|line| line.end - lines[first].start <= tallest)
+            .count();
         let end = first + fitting.max(1);
         let above = first.checked_sub(1).map_or(0, |before| lines[before].end.min(lines[first].start));
         let below = lines.get(end).map_or(height, |next| next.start.max(lines[end - 1].end));
-        let (top, bottom) = (lines[first].start.saturating_sub(MARGIN).max(above), (lines[end - 1].end + MARGIN).min(below));
-        areas.push(Area { left: side.start + left, top, width: right - left, height: bottom - top, lines: end - first, overlaps });
+        let (top, bottom) =
+            (lines[first].start.saturating_sub(MARGIN).max(above), (lines[end - 1].end + MARGIN).min(below));
+        areas.push(Area {
+            left: side.start + left,
+            top,
+            width: right - left,
+            height: bottom - top,
+            lines: end - first,
+            overlaps,
+        });
         let repeats = end < lines.len() && end - first > 2;
         overlaps = repeats || lines.get(end).is_some_and(|next| next.start < lines[end - 1].end);
         first = end - usize::from(repeats);
@@ -100,7 +120,8 @@ fn lines(rows: &[u32], tallest: u32) -> Vec<Range<u32>> {
     }
     let pieces = |run: Range<u32>| {
         let overlap = tallest / 6;
-        let starts = (run.start..run.end.saturating_sub(overlap).max(run.start + 1)).step_by((tallest - overlap) as usize);
+        let starts = (run.start..run.end.saturating_sub(overlap).max(run.start + 1))
+            .step_by((tallest - overlap) as usize);
         starts.map(move |start| start..run.end.min(start + tallest))
     };
     runs.into_iter().flat_map(pieces).collect()

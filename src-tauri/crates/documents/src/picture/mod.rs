@@ -48,7 +48,11 @@ pub fn prepare(path: &Path, page: Option<u32>, form: Form) -> Result<Vec<Tile>> 
         Form::Thumbnail => whole(THUMBNAIL_SIDE),
         Form::Tiles => {
             let tile = |bands::Area { left, top, width, height, lines, overlaps }| {
-                Ok(Tile { png: encode(&picture.crop_imm(left, top, width, height), LONGEST_SIDE)?, lines, overlaps })
+                Ok(Tile {
+                    png: encode(&picture.crop_imm(left, top, width, height), LONGEST_SIDE)?,
+                    lines,
+                    overlaps,
+                })
             };
             bands::areas(&picture.to_luma8()).into_iter().map(tile).collect()
         }

@@ -45,7 +45,9 @@ async fn describe(core: &Core, file: &Place, notices: &mut Vec<Fault>) -> Result
         Err(fault) if fault.code == Code::Scanned => return Ok("scanned pages".into()),
         opened => opened?,
     };
-    notices.extend(wording::notices(&file.shown, &opened).into_iter().filter(|notice| notice.code != Code::PagesUnread));
+    notices.extend(
+        wording::notices(&file.shown, &opened).into_iter().filter(|notice| notice.code != Code::PagesUnread),
+    );
     Ok(match opened.document.parts.last().map(|part| &part.position) {
         Some(Position::Page(count)) => format!("{count} pages"),
         Some(Position::Slide(count)) => format!("{count} slides"),

@@ -53,7 +53,14 @@ impl Relay {
     async fn step(self, run: &mut Run, request: &str) -> Result<()> {
         let Self { model, prompt, toolbox, made, must_call, most_calls, longest_reply } = self;
         let Run { core, turn, cancel, .. } = &*run;
-        let asking = Asking { core, turn: Some(turn), call_id: None, is_shown: !must_call, cancel, is_second_try: false };
+        let asking = Asking {
+            core,
+            turn: Some(turn),
+            call_id: None,
+            is_shown: !must_call,
+            cancel,
+            is_second_try: false,
+        };
         asking.phase(Phase::Preparing);
         core.store.save_tools(turn, &toolbox.names(), true).await?;
         let (_, model) = asking.unless_stopped(core.servers.named_model(model.as_deref())).await?;

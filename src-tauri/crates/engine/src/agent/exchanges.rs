@@ -31,12 +31,18 @@ pub fn exchanges(messages: Vec<Message>, made: Vec<ToolCall>) -> Vec<Vec<Entry>>
                     (_, [ToolCall { name, result, .. }]) if name == review::NAME => {
                         let demands = result.as_deref().and_then(review::demands);
                         exchange.extend(entries(message, Vec::new()));
-                        exchange.extend(demands.map(|demands| Entry::User(format!("{demands}\nGive me the repaired answer, in full."))));
+                        exchange.extend(demands.map(|demands| {
+                            Entry::User(format!("{demands}\nGive me the repaired answer, in full."))
+                        }));
                     }
                     // For the same reason, and so that it need not be offered any tool.
                     ([Entry::User(request)], [_, ..]) if calls.iter().all(pictures::is_reading) => {
                         let read = calls.iter().map(|call| {
-                            format!("[The picture {} shows:]\n{}\n\n", call.arguments["path"], call.result.as_deref().unwrap_or_default())
+                            format!(
+                                "[The picture {} shows:]\n{}\n\n",
+                                call.arguments["path"],
+                                call.result.as_deref().unwrap_or_default()
+                            )
                         });
                         request.insert_str(0, &read.collect::<String>());
                     }

@@ -18,7 +18,12 @@ pub fn is_reading(call: &ToolCall) -> bool {
 
 impl Run {
     /// Gives nothing if the message has no picture, and otherwise those that the model is to be shown.
-    pub(super) async fn look(&mut self, toolbox: &Toolbox, model: &ChatModel, request: &Message) -> Result<Option<Vec<String>>> {
+    pub(super) async fn look(
+        &mut self,
+        toolbox: &Toolbox,
+        model: &ChatModel,
+        request: &Message,
+    ) -> Result<Option<Vec<String>>> {
         let paths: Vec<&String> = request.attachments.iter().filter(|path| is_picture_name(path)).collect();
         if paths.is_empty() {
             return Ok(None);
@@ -34,7 +39,8 @@ impl Run {
                 shown.extend(tiles.into_iter().map(|tile| tile.png));
             }
         } else {
-            let calls = files.iter().map(|file| Call { name: READER.into(), arguments: json!({"path": file.shown}) });
+            let calls =
+                files.iter().map(|file| Call { name: READER.into(), arguments: json!({"path": file.shown}) });
             let (message, room) = (self.add_message("", "").await?, model.context / 2 / files.len());
             // Without the reading, the model could only make an answer up.
             for call in self.call(toolbox, &message, calls.collect(), room, None).await? {

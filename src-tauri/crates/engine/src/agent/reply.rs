@@ -145,9 +145,12 @@ impl Asking<'_> {
             Some(other) => other,
             None => self.unless_stopped(servers.server()).await?,
         };
-        let body = |prompt| server.body(&context.model, prompt, context.reply_tokens(prompt), is_retry || self.is_second_try);
+        let body = |prompt| {
+            server.body(&context.model, prompt, context.reply_tokens(prompt), is_retry || self.is_second_try)
+        };
         // The record notes a picture, and does not hold it.
-        let pictures = prompt.pictures.iter().map(|png| format!("(a picture of {} KB)", png.len() * 3 / 4096));
+        let pictures =
+            prompt.pictures.iter().map(|png| format!("(a picture of {} KB)", png.len() * 3 / 4096));
         let noted = Prompt { pictures: pictures.collect(), ..prompt.clone() };
         if other.is_none() {
             core.warmth.note(&context.model, prompt);
@@ -176,7 +179,8 @@ impl Asking<'_> {
             written.request_id = request.id;
         }
 
-        let outcome = self.unless_stopped(self.stream(&server, context, &body(prompt), &mut request, written)).await;
+        let outcome =
+            self.unless_stopped(self.stream(&server, context, &body(prompt), &mut request, written)).await;
         request.error = outcome.clone().err();
         request.status = match request.error.as_ref().map(|fault| fault.code) {
             None => TurnStatus::Done,

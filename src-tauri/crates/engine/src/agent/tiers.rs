@@ -40,22 +40,33 @@ impl Core {
             other => Ok(self.servers.model(other.or(usual)).await?.1),
         }
     }
-
 }
 
 impl Run {
     /// One review, and one round of repairs. A routine's answer is not a model's, and is left alone.
     pub(super) async fn have_reviewed(&mut self, request: &Message) -> Result<()> {
         let core = self.core.clone();
-        if core.settings.get().tier() != Tier::L2 || self.turn.skill.as_ref().is_some_and(|skill| skill.is_routine) {
+        if core.settings.get().tier() != Tier::L2
+            || self.turn.skill.as_ref().is_some_and(|skill| skill.is_routine)
+        {
             return Ok(());
         }
         let records = core.store.records(self.turn.clone(), Detail::ForModel).await?;
-        let Some(answer) = records.messages.last().filter(|last| last.role == Role::Assistant) else { return Ok(()) };
+        let Some(answer) = records.messages.last().filter(|last| last.role == Role::Assistant) else {
+            return Ok(());
+        };
         let earlier = core.store.history(&request.session_id).await?.messages;
-        let earlier = earlier.iter().filter(|one| one.turn_id != self.turn.id && !one.content.is_empty()).rev().take(2).collect::<Vec<_>>();
-        let mut task: String =
-            earlier.iter().rev().map(|one| format!("Earlier: {}\n", tokens::prefix(&one.content, RESULT_TOKENS / 5))).collect();
+        let earlier = earlier
+            .iter()
+            .filter(|one| one.turn_id != self.turn.id && !one.content.is_empty())
+            .rev()
+            .take(2)
+            .collect::<Vec<_>>();
+        let mut task: String = earlier
+            .iter()
+            .rev()
+            .map(|one| format!("Earlier: {}\n", tokens::prefix(&one.content, RESULT_TOKENS / 5)))
+            .collect();
         task += &format!("Answer this request: {}", request.content);
         for call in &records.tool_calls {
             let result = tokens::prefix(call.result.as_deref().unwrap_or_default(), RESULT_TOKENS);
@@ -63,14 +74,28 @@ impl Run {
         }
 
         let toolbox = core.equip(&self.turn, core.toolbox().await.0).await?;
-        let call = Call { name: review::NAME.into(), arguments: json!({"task": task, "answer": answer.content}) };
-        let verdict = self.call(&toolbox, answer, vec![call], usize::MAX, None).await?.pop().and_then(|call| call.result);
+        let call =
+            Call { name: review::NAME.into(), arguments: json!({"task": task, "answer": answer.content}) };
+        let verdict = self
+            .call(&toolbox, answer, vec![call], usize::MAX, None)
+            .await?
+            .pop()
+            .and_then(|call| call.result);
         if verdict.as_deref().and_then(review::demands).is_none() {
             return Ok(());
         }
         let (model, skills) = (core.model_for(Some(&self.turn)).await?, core.skills.current().await);
         let wish = Wish::new(&request.content, request.attachments.clone(), core.settings.language());
-        let free = Free { run: self, toolbox: &toolbox, skills: &skills, model, request, wish: &wish, is_led: false, pictures: Vec::new() };
+        let free = Free {
+            run: self,
+            toolbox: &toolbox,
+            skills: &skills,
+            model,
+            request,
+            wish: &wish,
+            is_led: false,
+            pictures: Vec::new(),
+        };
         free.plan(toolbox.specs(), None).await
     }
 }

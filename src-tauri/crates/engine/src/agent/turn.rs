@@ -57,17 +57,23 @@ impl Run {
 
         let (mut first, mut specs) = (None, toolbox.specs());
         let likely = starting::likely(skills.guides(), &files::of(&wish.about, &[]).rest);
-        let wanted = core.running.rerun(&self.turn).and_then(|rerun| rerun.setup.guided).or(model.is_stronger.then_some(false));
+        let wanted = core
+            .running
+            .rerun(&self.turn)
+            .and_then(|rerun| rerun.setup.guided)
+            .or(model.is_stronger.then_some(false));
         let is_led = help::is_guided(&core, &model, &toolbox, wanted).await?;
         skills::offer(&mut specs, &if is_led { likely.clone() } else { skills.for_model(&likely) });
-        let mut workers = workers::cued(&request.content, &core.store.attachments(&self.turn.session_id).await?);
+        let mut workers =
+            workers::cued(&request.content, &core.store.attachments(&self.turn.session_id).await?);
         workers.extend(model.is_stronger.then_some(workers::DELEGATE));
         specs.extend(toolbox.enabled().filter(|tool| workers.contains(&&*tool.name)).map(|tool| tool.spec()));
         let pictures = self.look(&toolbox, &model, &request).await?;
         if is_led && skill.is_none() && pictures.is_some() {
             // With tools in sight, a small model would go looking for what it has just been told.
             let said = files::of(&request.content, &[]);
-            let is_about_more = !said.missing.is_empty() || request.attachments.iter().any(|path| !is_picture_name(path));
+            let is_about_more =
+                !said.missing.is_empty() || request.attachments.iter().any(|path| !is_picture_name(path));
             specs.retain(|spec| is_about_more && !workers::is_one(&spec.name));
         } else if is_led && skill.is_none() {
             let chat = core.store.history(&self.turn.session_id).await?;
@@ -156,7 +162,14 @@ impl Run {
 
     pub(super) fn asking(&self) -> Asking<'_> {
         let Self { core, turn, cancel, is_second_try, .. } = self;
-        Asking { core, turn: Some(turn), call_id: None, is_shown: true, cancel, is_second_try: *is_second_try }
+        Asking {
+            core,
+            turn: Some(turn),
+            call_id: None,
+            is_shown: true,
+            cancel,
+            is_second_try: *is_second_try,
+        }
     }
 
     /// Tells the user each thing once in a turn.

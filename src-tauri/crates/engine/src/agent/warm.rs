@@ -35,7 +35,13 @@ impl Warmth {
 
 /// Does nothing to a server that others share, or when it would push a chat out of the cache.
 pub async fn warm(core: &Core) -> Result<()> {
-    let Some(_warming) = core.warmth.warming.try_lock().ok().filter(|_| core.servers.is_own() && core.settings.get().tier() != Tier::L3) else {
+    let Some(_warming) = core
+        .warmth
+        .warming
+        .try_lock()
+        .ok()
+        .filter(|_| core.servers.is_own() && core.settings.get().tier() != Tier::L3)
+    else {
         return Ok(());
     };
     let (server, model) = core.servers.chat_model().await?;

@@ -36,7 +36,14 @@ pub async fn test(core: &Core, progress: Progress) -> Result<()> {
         serde_json::from_str(include_str!("exam.json")).map_err(|error| Fault::internal().because(error))?;
     let (address, total) = (core.settings.get().server, questions.len() as u64 + 1);
     let (server, model) = core.servers.chat_model().await?;
-    let asking = Asking { core, turn: None, call_id: None, is_shown: false, cancel: &core.closing, is_second_try: false };
+    let asking = Asking {
+        core,
+        turn: None,
+        call_id: None,
+        is_shown: false,
+        cancel: &core.closing,
+        is_second_try: false,
+    };
     core.warmth.stop();
     progress.report(JobStage::Testing, 0, total);
     let usage = measure(&asking, &model).await?;

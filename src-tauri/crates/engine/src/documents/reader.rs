@@ -54,9 +54,13 @@ impl<'a> Reader<'a> {
 
     /// With a page, the file is a scanned PDF.
     pub async fn picture(&mut self, file: &Place, page: Option<u32>, form: Form) -> Result<Vec<Tile>> {
-        self.run(Job::Picture { path: file.real.clone(), page, form }, &file.shown).await.map_err(|fault| match fault.code {
-            Code::Damaged if page.is_none() => Fault { detail: fault.detail, ..Fault::not_a_picture(&file.shown) },
-            _ => fault,
+        self.run(Job::Picture { path: file.real.clone(), page, form }, &file.shown).await.map_err(|fault| {
+            match fault.code {
+                Code::Damaged if page.is_none() => {
+                    Fault { detail: fault.detail, ..Fault::not_a_picture(&file.shown) }
+                }
+                _ => fault,
+            }
         })
     }
 

@@ -163,7 +163,7 @@ impl Job {
     async fn answer(&self, turn: Turn) -> Result<Answer> {
         let mut trace = self.core.store.trace(&self.session_id).await?;
         trace.messages.retain(|message| message.turn_id == turn.id);
-        trace.model_requests.retain(|request| request.turn_id == turn.id);
+        trace.model_requests.retain(|request| request.turn_id == Some(turn.id));
         trace.tool_calls.retain(|call| {
             (call.turn_id, call.status, &call.provider)
                 == (Some(turn.id), CallStatus::Done, &Some(Provider::Caller))

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use deskhand_protocol::{Event, Fault};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, Tool,
+    ToolAnnotations,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -41,7 +42,10 @@ struct Offer(Arc<Core>);
 
 impl Offer {
     fn toolbox(&self) -> Toolbox {
-        Toolbox { tools: built_in().iter().filter(|tool| !workers::is_for_tiers(&tool.name)).cloned().collect(), disabled: self.0.settings.disabled_tools() }
+        Toolbox {
+            tools: built_in().iter().filter(|tool| !workers::is_for_tiers(&tool.name)).cloned().collect(),
+            disabled: self.0.settings.disabled_tools(),
+        }
     }
 }
 
@@ -73,13 +77,23 @@ impl ServerHandler for Offer {
     ) -> std::result::Result<CallToolResponse, ErrorData> {
         let (toolbox, mut arguments) = (self.toolbox(), request.arguments.unwrap_or_default());
         // The caller's own programs may need the memory.
-        if toolbox.find(&request.name).is_some_and(|tool| tool.input.json["properties"][workers::UNLOAD].is_object()) {
+        if toolbox
+            .find(&request.name)
+            .is_some_and(|tool| tool.input.json["properties"][workers::UNLOAD].is_object())
+        {
             arguments.entry(workers::UNLOAD).or_insert(true.into());
         }
         let call = Call { name: request.name.into(), arguments: arguments.into() };
         // A worker's result is short already, and would not be valid if it were cut.
         let room = if workers::is_one(&call.name) { usize::MAX } else { RESULT_TOKENS };
-        let runner = Runner { core: &self.0, toolbox: &toolbox, origin: None, room, opening: None, cancel: &context.ct };
+        let runner = Runner {
+            core: &self.0,
+            toolbox: &toolbox,
+            origin: None,
+            room,
+            opening: None,
+            cancel: &context.ct,
+        };
         let finished = tokio::select! {
             finished = self.0.tasks.track_future(runner.run(vec![call.clone()])) => finished,
             () = pass_on_progress(self.0.events.subscribe(), &call, &context) => Err(Fault::internal()),
@@ -88,18 +102,27 @@ impl ServerHandler for Offer {
             .and_then(|mut finished| finished.pop().ok_or_else(Fault::internal))
             .map_err(|fault| ErrorData::internal_error(fault.to_string(), None))?;
         let content = vec![ContentBlock::text(call.result_for_model.or(call.result).unwrap_or_default())];
-        let mut result = if call.error.is_some() { CallToolResult::error(content) } else { CallToolResult::success(content) };
+        let mut result = if call.error.is_some() {
+            CallToolResult::error(content)
+        } else {
+            CallToolResult::success(content)
+        };
         result.structured_content = data;
         Ok(result.into())
     }
 }
 
 /// A job of several stages counts anew in each, but a client must see the figure only grow. It never returns.
-async fn pass_on_progress(mut events: UnboundedReceiver<Event>, wanted: &Call, context: &RequestContext<RoleServer>) {
+async fn pass_on_progress(
+    mut events: UnboundedReceiver<Event>,
+    wanted: &Call,
+    context: &RequestContext<RoleServer>,
+) {
     let mut sent = 0;
     while let Some((token, event)) = context.meta.get_progress_token().zip(events.recv().await) {
         if let Event::CallChanged { call } = event
-            && let Some(progress) = call.progress.filter(|_| call.name == wanted.name && call.arguments == wanted.arguments)
+            && let Some(progress) =
+                call.progress.filter(|_| call.name == wanted.name && call.arguments == wanted.arguments)
         {
             let mut news = ProgressNotificationParam::new(token, sent.into());
             news.total = Some((sent + progress.total - progress.done).into());

@@ -31,11 +31,17 @@ pub fn fits(bytes: u64, memory: u64) -> bool {
 pub async fn overview(server: &Server, settings: Values) -> Result<Models> {
     let (installed, embedders) = tokio::try_join!(server.models(), server.embedding_models())?;
     let listed = |chosen: String| {
-        installed.iter().find(|model| same_name(&model.name, &chosen)).map_or(chosen, |model| model.name.clone())
+        installed
+            .iter()
+            .find(|model| same_name(&model.name, &chosen))
+            .map_or(chosen, |model| model.name.clone())
     };
     let current = settings.model.map(listed).or_else(|| best(&installed));
     Ok(Models {
-        vision: settings.vision_model.map(listed).or_else(|| best_for_pictures(&installed, current.as_deref())),
+        vision: settings
+            .vision_model
+            .map(listed)
+            .or_else(|| best_for_pictures(&installed, current.as_deref())),
         installed,
         current,
         embedders,
@@ -48,16 +54,22 @@ pub async fn overview(server: &Server, settings: Values) -> Result<Models> {
 /// The chat model needs no loading. Of the others, the one nearest to the suggestion.
 fn best_for_pictures(installed: &[Model], chat: Option<&str>) -> Option<String> {
     let ideal = vision_suggestion().bytes;
-    let rank = |model: &&Model| (Some(&*model.name) != chat, model.bytes.map(|bytes| bytes.abs_diff(ideal)), model.name.clone());
+    let rank = |model: &&Model| {
+        (Some(&*model.name) != chat, model.bytes.map(|bytes| bytes.abs_diff(ideal)), model.name.clone())
+    };
     installed.iter().filter(|model| model.sees == Some(true)).min_by_key(rank).map(|model| model.name.clone())
 }
 
 pub fn vision_suggestion() -> Suggestion {
-    let (size, bytes) = if fits(33 * GB / 10, memory_bytes()) { (4, 33 * GB / 10) } else { (2, 19 * GB / 10) };
+    let (size, bytes) =
+        if fits(33 * GB / 10, memory_bytes()) { (4, 33 * GB / 10) } else { (2, 19 * GB / 10) };
     Suggestion {
         name: format!("qwen3-vl:{size}b-instruct"),
         title: format!("Qwen3-VL {size}B Instruct"),
-        note: text!("Reads pictures and scans, in English and Chinese.", "能识别图片和扫描件，中英文都支持。"),
+        note: text!(
+            "Reads pictures and scans, in English and Chinese.",
+            "能识别图片和扫描件，中英文都支持。"
+        ),
         bytes,
         fits: fits(bytes, memory_bytes()),
         recommended: true,

@@ -20,7 +20,8 @@ pub async fn models(http: &Http) -> Result<Vec<Model>> {
 }
 
 pub async fn embedding_models(http: &Http) -> Result<Vec<String>> {
-    let names = local_models(http).await?.into_iter().filter(|(_, embeds)| *embeds).map(|(model, _)| model.name);
+    let names =
+        local_models(http).await?.into_iter().filter(|(_, embeds)| *embeds).map(|(model, _)| model.name);
     Ok(BTreeSet::from_iter(names).into_iter().collect())
 }
 
@@ -34,8 +35,12 @@ async fn local_models(http: &Http) -> Result<Vec<(Model, bool)>> {
         // Newer versions list the capabilities, which saves reading each model's file.
         let card =
             if entry["capabilities"].is_array() { entry.clone() } else { show(http, name).await.ok()? };
-        let model =
-            Model { name: name.into(), bytes: entry["size"].as_u64(), uses_tools: can(&card, "tools"), sees: Some(can(&card, "vision")) };
+        let model = Model {
+            name: name.into(),
+            bytes: entry["size"].as_u64(),
+            uses_tools: can(&card, "tools"),
+            sees: Some(can(&card, "vision")),
+        };
         Some((model, can(&card, "embedding")))
     });
     Ok(join_all(models).await.into_iter().flatten().collect())
@@ -55,7 +60,16 @@ pub async fn chat_model(http: &Http, name: String, context: Option<usize>) -> Re
     let uses_tools = can(&card, "tools") || !card["capabilities"].is_array();
     let truncates = version.is_ok_and(|reply| ignores_truncate(&text(&reply["version"])));
     let parameters = card["model_info"]["general.parameter_count"].as_u64();
-    Ok(ChatModel { name, context, uses_tools, thinks: can(&card, "thinking"), sees: can(&card, "vision"), is_stronger: false, parameters, truncates })
+    Ok(ChatModel {
+        name,
+        context,
+        uses_tools,
+        thinks: can(&card, "thinking"),
+        sees: can(&card, "vision"),
+        is_stronger: false,
+        parameters,
+        truncates,
+    })
 }
 
 /// Versions before 0.13 may not know the `truncate` field.

@@ -39,7 +39,16 @@ pub async fn chat_model(http: &Http, name: String, context: Option<usize>) -> Re
     let truncates = entry["owned_by"] == "library";
     let context = context.or(stated).unwrap_or(if truncates { OLLAMA_CONTEXT } else { ASSUMED_CONTEXT });
     let parameters = entry["meta"]["n_params"].as_u64();
-    Ok(ChatModel { name, context, uses_tools: true, thinks: false, sees: false, is_stronger: false, parameters, truncates })
+    Ok(ChatModel {
+        name,
+        context,
+        uses_tools: true,
+        thinks: false,
+        sees: false,
+        is_stronger: false,
+        parameters,
+        truncates,
+    })
 }
 
 async fn listed(http: &Http) -> Result<Vec<Value>> {

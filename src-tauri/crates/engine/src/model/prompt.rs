@@ -50,7 +50,12 @@ impl Prompt {
         let list = if self.tools.is_empty() { 0 } else { TOOL_LIST_TOKENS };
         let tools: usize = self.tools.iter().map(ToolSpec::tokens).sum();
         let entries: usize = self.entries.iter().map(Entry::tokens).sum();
-        tokens::estimate(&self.system) + 2 * MESSAGE_TOKENS + list + tools + entries + self.pictures.len() * PICTURE_TOKENS
+        tokens::estimate(&self.system)
+            + 2 * MESSAGE_TOKENS
+            + list
+            + tools
+            + entries
+            + self.pictures.len() * PICTURE_TOKENS
     }
 
     /// The dialects differ only in how they write a call, and a result, beside its id, and pictures.

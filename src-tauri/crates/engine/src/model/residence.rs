@@ -11,21 +11,32 @@ use crate::engine::Core;
 
 /// Before `model` is loaded, unloads others until it fits beside those that are left. The chat model
 /// goes last, as it is about to be used again.
-pub async fn make_room(core: &Core, server: &Server, model: &ChatModel, turn_id: Option<i64>, call_id: Option<i64>) -> Result<()> {
+pub async fn make_room(
+    core: &Core,
+    server: &Server,
+    model: &ChatModel,
+    turn_id: Option<i64>,
+    call_id: Option<i64>,
+) -> Result<()> {
     let Some(http) = server.ollama().ok().filter(|http| http.is_loopback()) else { return Ok(()) };
     let mut loaded = ollama::all_loaded(http).await?;
     if loaded.is_empty() {
         return Ok(());
     }
     let listed = super::overview(server, core.settings.get()).await?;
-    let bytes = listed.installed.iter().find(|one| same_name(&one.name, &model.name)).and_then(|one| one.bytes);
+    let bytes =
+        listed.installed.iter().find(|one| same_name(&one.name, &model.name)).and_then(|one| one.bytes);
     let in_use = core.store.models_in_use(turn_id, call_id).await?;
     let name = |entry: &Value| short_name(&text(&entry["name"])).to_owned();
-    let size = |entry: &Value| entry["size"].as_u64().unwrap_or(0).saturating_sub(entry["size_vram"].as_u64().unwrap_or(0));
+    let size = |entry: &Value| {
+        entry["size"].as_u64().unwrap_or(0).saturating_sub(entry["size_vram"].as_u64().unwrap_or(0))
+    };
     loaded.sort_by_key(|entry| Some(name(entry)) == listed.current);
     let mut taken: u64 = loaded.iter().map(size).sum();
     for entry in loaded.iter().filter(|entry| !in_use.iter().any(|used| same_name(used, &name(entry)))) {
-        let is_ours = Some(name(entry)) == listed.current || server.is_own || core.store.has_asked(&name(entry)).await?;
+        let is_ours = Some(name(entry)) == listed.current
+            || server.is_own
+            || core.store.has_asked(&name(entry)).await?;
         if is_ours && !fits(bytes.unwrap_or(0), memory_bytes().saturating_sub(taken)) {
             ollama::unload(http, &name(entry)).await?;
             taken -= size(entry);

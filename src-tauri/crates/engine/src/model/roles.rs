@@ -42,7 +42,12 @@ impl Servers {
     pub async fn choose_stronger(&self, mut stronger: Option<Stronger>, key: Option<String>) -> Result<()> {
         if let Some(Stronger { server, model }) = &mut stronger {
             *server = server.as_deref().map(http::normalise).transpose()?;
-            if self.models_on(server.as_deref(), key.clone()).await?.iter().all(|listed| listed.name != *model) {
+            if self
+                .models_on(server.as_deref(), key.clone())
+                .await?
+                .iter()
+                .all(|listed| listed.name != *model)
+            {
                 return Err(Fault::model_missing(model));
             }
         }
@@ -69,7 +74,8 @@ impl Servers {
     async fn stronger_server(&self) -> Result<Server> {
         let Some(address) = self.settings.get().stronger_server else { return self.server().await };
         let address = http::normalise(&address)?;
-        if let Some(server) = self.latest_stronger.lock().clone().filter(|server| server.address() == address) {
+        if let Some(server) = self.latest_stronger.lock().clone().filter(|server| server.address() == address)
+        {
             return Ok(server);
         }
         let server = Server::new(address, self.stronger_key().await?, false)?;

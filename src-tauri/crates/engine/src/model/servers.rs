@@ -128,15 +128,15 @@ impl Servers {
         disk::blocking(move || {
             let old = settings.get();
             let address = to.as_ref().map(|checked| checked.address.as_str());
-            let has_key = match to
-                .as_ref()
-                .and_then(|checked| Some((&checked.address, checked.key.as_ref()?)))
-            {
-                Some((address, key)) if !key.is_empty() => key::CHAT.save(&config, address, key).map(|()| true)?,
-                None if old.server.as_deref() == address => old.has_key,
-                _ if old.has_key => key::CHAT.remove(&config).map(|()| false)?,
-                _ => false,
-            };
+            let has_key =
+                match to.as_ref().and_then(|checked| Some((&checked.address, checked.key.as_ref()?))) {
+                    Some((address, key)) if !key.is_empty() => {
+                        key::CHAT.save(&config, address, key).map(|()| true)?
+                    }
+                    None if old.server.as_deref() == address => old.has_key,
+                    _ if old.has_key => key::CHAT.remove(&config).map(|()| false)?,
+                    _ => false,
+                };
             settings.change_server(address, has_key)
         })
         .await?;

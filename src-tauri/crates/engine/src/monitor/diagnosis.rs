@@ -167,7 +167,11 @@ fn dead_server<'a>(records: &'a Records, call: Option<&'a ToolCall>) -> Option<F
 
 /// For a turn in which nothing failed.
 fn of_answer(records: &Records) -> Option<Found<'_>> {
-    let (request, answer, last) = (records.request(), records.answer(), records.model_requests.iter().rfind(|request| request.call_id.is_none())?);
+    let (request, answer, last) = (
+        records.request(),
+        records.answer(),
+        records.model_requests.iter().rfind(|request| request.call_id.is_none())?,
+    );
     let found = |cause, evidence: String| Some(Found { cause, evidence, call: None, fault: None });
     if let Some(cut) = records.turn.notices.iter().find(|notice| notice.code == Code::ReplyCut) {
         return Some(Found { evidence: ending(last), ..plainly(Cause::CutOff, cut) });

@@ -36,7 +36,8 @@ impl Scrubber {
         let address = core.settings.get().server.and_then(|address| model::normalise(&address).ok());
         let key = core.servers.key_for(&address.unwrap_or_default()).await?;
         let stronger = core.servers.stronger_key().await?;
-        for secret in [key, stronger, core.config.token.clone(), core.gateway.status().token].iter().flatten() {
+        for secret in [key, stronger, core.config.token.clone(), core.gateway.status().token].iter().flatten()
+        {
             hidden.add("key", secret);
         }
         Ok(Self(hidden))

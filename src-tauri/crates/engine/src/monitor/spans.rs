@@ -23,7 +23,8 @@ pub fn spans(records: &Records, live: Option<(Phase, i64)>) -> Vec<Span> {
         let gap = covered.filter(|covered| all.is_empty() || step.start - covered >= LEAST_GAP_MS);
         all.extend(gap.map(|start| span(Stage::Gathering, start, Some(step.start))));
         covered = covered.zip(step.end).map(|(covered, end)| covered.max(end));
-        let nested = step.call_id.filter(|_| step.stage == Stage::Tool).into_iter().flat_map(|id| made_by(Some(id)));
+        let nested =
+            step.call_id.filter(|_| step.stage == Stage::Tool).into_iter().flat_map(|id| made_by(Some(id)));
         all.extend([step].into_iter().chain(nested));
     }
     let end = records.turn.finished_at;
@@ -60,7 +61,8 @@ fn of_request(request: &ModelRequest, live: Option<(Phase, i64)>) -> Vec<Span> {
     );
     for span in &mut spans {
         (span.label, span.request_id) = (Some(Text::verbatim(&request.model)), Some(request.id));
-        (span.call_id, span.is_nested, span.is_stronger) = (request.call_id, request.call_id.is_some(), request.is_stronger);
+        (span.call_id, span.is_nested, span.is_stronger) =
+            (request.call_id, request.call_id.is_some(), request.is_stronger);
     }
     if let Some(last) = spans.last_mut() {
         last.failed = request.status == TurnStatus::Failed;
@@ -91,5 +93,16 @@ fn of_call(call: &ToolCall) -> Vec<Span> {
 }
 
 fn span(stage: Stage, start: i64, end: Option<i64>) -> Span {
-    Span { stage, label: None, start, end, tokens: None, failed: false, is_nested: false, is_stronger: false, request_id: None, call_id: None }
+    Span {
+        stage,
+        label: None,
+        start,
+        end,
+        tokens: None,
+        failed: false,
+        is_nested: false,
+        is_stronger: false,
+        request_id: None,
+        call_id: None,
+    }
 }

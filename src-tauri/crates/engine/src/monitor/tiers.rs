@@ -7,7 +7,8 @@ use crate::store::Records;
 
 pub fn tokens(records: &Records) -> Vec<TierTokens> {
     let tier = |is_stronger: bool| {
-        let requests = || records.model_requests.iter().filter(move |request| request.is_stronger == is_stronger);
+        let requests =
+            || records.model_requests.iter().filter(move |request| request.is_stronger == is_stronger);
         TierTokens {
             is_stronger,
             requests: requests().count() as u32,
@@ -26,7 +27,9 @@ pub fn sent(records: &Records) -> Vec<Sending> {
             continue;
         }
         let call = records.tool_calls.iter().find(|call| Some(call.id) == request.call_id);
-        let what = call.map_or(text!("This chat and its results", "本对话及其中的结果"), |call| call.label.clone());
+        let what = call.map_or(text!("This chat and its results", "本对话及其中的结果"), |call| {
+            call.label.clone()
+        });
         let (model, address) = (request.model.clone(), request.server.clone());
         match all.iter_mut().find(|one| (&one.what, &one.model, &one.address) == (&what, &model, &address)) {
             Some(same) => same.tokens += read(request),

@@ -8,7 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use deskhand_protocol::{Fault, Language, Overridden, Roles, SettingChange, Stronger, Theme, Tier, Whereabouts};
+use deskhand_protocol::{
+    Fault, Language, Overridden, Roles, SettingChange, Stronger, Theme, Tier, Whereabouts,
+};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -60,7 +62,10 @@ impl Values {
             document: self.document_model.clone(),
             vision: self.vision_model.clone(),
             embedding: self.embedding_model.clone(),
-            stronger: self.stronger_model.clone().map(|model| Stronger { server: self.stronger_server.clone(), model }),
+            stronger: self
+                .stronger_model
+                .clone()
+                .map(|model| Stronger { server: self.stronger_server.clone(), model }),
             tier: self.tier(),
             stronger_place: self.stronger_model.as_ref().map(|_| place.unwrap_or(Whereabouts::ThisPc)),
         }
@@ -174,8 +179,11 @@ impl Settings {
     pub fn change_server(&self, address: Option<&str>, has_key: bool) -> Result<()> {
         self.edit(|file, old| {
             if old.server.as_deref() != address {
-                let stronger = old.stronger_server.is_none().then_some(["stronger_model", "tier"]).into_iter().flatten();
-                for name in ["model", "document_model", "vision_model", "embedding_model"].into_iter().chain(stronger) {
+                let stronger =
+                    old.stronger_server.is_none().then_some(["stronger_model", "tier"]).into_iter().flatten();
+                for name in
+                    ["model", "document_model", "vision_model", "embedding_model"].into_iter().chain(stronger)
+                {
                     file.remove(name);
                 }
             }

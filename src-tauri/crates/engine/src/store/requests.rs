@@ -17,7 +17,10 @@ impl Store {
         );
         let insert = insert
             .bind(request.turn_id)
-            .bind(request.call_id).bind(&request.model).bind(&request.server).bind(request.is_stronger)
+            .bind(request.call_id)
+            .bind(&request.model)
+            .bind(&request.server)
+            .bind(request.is_stronger)
             .bind(request.queued_at)
             .bind(request.started_at)
             .bind(to_json(&request.filling))
@@ -63,7 +66,8 @@ impl Store {
     }
 
     pub async fn has_asked(&self, model: &str) -> Result<bool> {
-        let select = query_scalar("SELECT EXISTS (SELECT 1 FROM model_requests WHERE model IN (?1, ?1 || ':latest'))");
+        let select =
+            query_scalar("SELECT EXISTS (SELECT 1 FROM model_requests WHERE model IN (?1, ?1 || ':latest'))");
         select.bind(model).fetch_one(&self.pool).await.stored()
     }
 

@@ -150,8 +150,10 @@ impl Toolbox {
 
     /// What the model is always offered.
     pub fn specs(&self) -> Vec<ToolSpec> {
-        let is_usual =
-            |tool: &&Arc<Tool>| tool.provider != Provider::BuiltIn || (tool.name != tables::compare::NAME && !workers::is_one(&tool.name));
+        let is_usual = |tool: &&Arc<Tool>| {
+            tool.provider != Provider::BuiltIn
+                || (tool.name != tables::compare::NAME && !workers::is_one(&tool.name))
+        };
         self.enabled().filter(is_usual).map(|tool| tool.spec()).collect()
     }
 

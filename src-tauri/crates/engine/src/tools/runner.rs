@@ -4,7 +4,9 @@
 
 use std::sync::Arc;
 
-use deskhand_protocol::{CallStatus, Code, Decision, Event, Evidence, Fault, Provider, Question, ToolCall, Turn, text};
+use deskhand_protocol::{
+    CallStatus, Code, Decision, Event, Evidence, Fault, Provider, Question, ToolCall, Turn, text,
+};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;

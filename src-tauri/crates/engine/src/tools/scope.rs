@@ -50,7 +50,14 @@ impl Scope {
     /// The call is stopped by being dropped, so this heeds only the engine's closing.
     pub fn asking(&self) -> Asking<'_> {
         let Self { core, turn, call_id, .. } = self;
-        Asking { core, turn: turn.as_ref(), call_id: Some(*call_id), is_shown: false, cancel: &core.closing, is_second_try: false }
+        Asking {
+            core,
+            turn: turn.as_ref(),
+            call_id: Some(*call_id),
+            is_shown: false,
+            cancel: &core.closing,
+            is_second_try: false,
+        }
     }
 
     pub async fn find(&self, written: &str) -> Result<Place> {

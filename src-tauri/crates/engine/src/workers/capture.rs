@@ -28,14 +28,23 @@ pub fn clipboard() -> BuiltIn {
         name: "analyze_clipboard",
         title: text!("Read the clipboard's picture", "识别剪贴板中的图片"),
         description: "Read the picture on the clipboard.",
-        schema: schema(json!({"prompt": "", "fallback": {"type": "string", "enum": ["none", "screenshot", "screen"]}}), &[]),
+        schema: schema(
+            json!({"prompt": "", "fallback": {"type": "string", "enum": ["none", "screenshot", "screen"]}}),
+            &[],
+        ),
         label: |_| text!("Looking at the clipboard", "识别剪贴板"),
         does: Does::Change(|arguments, scope| {
             // A standing approval of the clipboard must not reach the screen.
             let once = |text| Question { once_only: true, ..Question::from(text) };
             let question = match argument(&arguments, "fallback") {
-                "screenshot" => once(text!("Read the picture on the clipboard, or else your latest screenshot?", "要读取剪贴板中的图片吗？如果没有，则读取最近的截图。")),
-                "screen" => once(text!("Read the picture on the clipboard, or else capture the screen?", "要读取剪贴板中的图片吗？如果没有，则截取屏幕。")),
+                "screenshot" => once(text!(
+                    "Read the picture on the clipboard, or else your latest screenshot?",
+                    "要读取剪贴板中的图片吗？如果没有，则读取最近的截图。"
+                )),
+                "screen" => once(text!(
+                    "Read the picture on the clipboard, or else capture the screen?",
+                    "要读取剪贴板中的图片吗？如果没有，则截取屏幕。"
+                )),
                 _ => text!("Read the picture on the clipboard?", "要读取剪贴板中的图片吗？").into(),
             };
             Step::run(Some(question), of_clipboard(arguments, scope).boxed()).ready()
@@ -98,9 +107,14 @@ async fn of_screen(arguments: Value, scope: &Scope) -> Result<Output> {
     if let Some(receipt) = saved.saved.as_ref().filter(|_| given(&arguments, "prompt").is_some()) {
         // The picture is saved whatever the model does, and the record must say so.
         match look(scope, &scope.find(&receipt.file).await?, &arguments).await {
-            Ok(read) => (saved.text, saved.notices) = (format!("{}\n{}", saved.text, read.text), read.notices),
+            Ok(read) => {
+                (saved.text, saved.notices) = (format!("{}\n{}", saved.text, read.text), read.notices)
+            }
             Err(fault) if fault.code == Code::Cancelled => return Err(fault),
-            Err(fault) => (saved.text, saved.notices) = (format!("{}\nIt was not read: {fault}", saved.text), vec![fault]),
+            Err(fault) => {
+                (saved.text, saved.notices) =
+                    (format!("{}\nIt was not read: {fault}", saved.text), vec![fault])
+            }
         }
     }
     Ok(saved)
@@ -115,9 +129,15 @@ async fn look(scope: &Scope, file: &Place, arguments: &Value) -> Result<Output> 
 /// Only a picture that is named as a screenshot counts, or one in a folder that is. Others may be private photos.
 fn latest(folders: &[PathBuf]) -> Option<PathBuf> {
     let within = |folder: &PathBuf| {
-        let files = WalkDir::new(folder).max_depth(2).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        let files = WalkDir::new(folder)
+            .max_depth(2)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
         let is_one = |path: &str| is_picture_name(path) && SCREENSHOT.is_match(path);
-        let shots = files.filter(|entry| entry.path().strip_prefix(folder).is_ok_and(|path| is_one(&path.to_string_lossy())));
+        let shots = files.filter(|entry| {
+            entry.path().strip_prefix(folder).is_ok_and(|path| is_one(&path.to_string_lossy()))
+        });
         shots.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.into_path()))).max()
     };
     folders.iter().filter_map(within).max().map(|(_, path)| path)

@@ -29,7 +29,10 @@ pub fn tool() -> BuiltIn {
         name: NAME,
         title: text!("Delegate to the local model", "交给本地模型"),
         description: "Give a small reading or writing task to the local model. It sees only the task and its file or text, never this chat.",
-        schema: strict_schema(json!({"task": "", "path": "", "text": "", "returns": returns}), &["task", "returns"]),
+        schema: strict_schema(
+            json!({"task": "", "path": "", "text": "", "returns": returns}),
+            &["task", "returns"],
+        ),
         label: |arguments| {
             let task = excerpt(argument(arguments, "task"));
             text!("Delegating: {task}", "委派：{task}")
@@ -42,7 +45,9 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     let (core, task) = (&scope.core, argument(&arguments, "task"));
     let mut text = argument(&arguments, "text").to_owned();
     if let Some(path) = given(&arguments, "path") {
-        text += &scans::open(scope, &scope.find(&path).await?, |parts| Ok(0..parts.len()), usize::MAX).await?.text();
+        text += &scans::open(scope, &scope.find(&path).await?, |parts| Ok(0..parts.len()), usize::MAX)
+            .await?
+            .text();
     }
     let size = tokens::estimate(&text);
     if size > MOST_TOKENS {
@@ -70,24 +75,47 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
 }
 
 /// Adds to `result` the fields that hold up, and gives those that do not.
-async fn fulfil(worker: &mut Worker<'_>, task: &str, pieces: &[&str], contract: &[(String, String)], result: &mut Map<String, Value>) -> Vec<(String, String)> {
+async fn fulfil(
+    worker: &mut Worker<'_>,
+    task: &str,
+    pieces: &[&str],
+    contract: &[(String, String)],
+    result: &mut Map<String, Value>,
+) -> Vec<(String, String)> {
     let (mut gathered, mut spoilt) = (Map::new(), Vec::new());
     for piece in pieces {
         let is_single = |kind: &str| ["quote", "number"].contains(&kind);
-        let open: Vec<_> = contract.iter().filter(|(name, kind)| !(is_single(kind) && gathered.contains_key(name))).cloned().collect();
-        let groups = (0..open.len()).step_by(FIELDS_AT_ONCE).map(|start| start..open.len().min(start + FIELDS_AT_ONCE));
-        let done = worker.work(&SubTask { task, piece, is_whole: pieces.len() == 1 }, &open, groups.collect()).await;
+        let open: Vec<_> = contract
+            .iter()
+            .filter(|(name, kind)| !(is_single(kind) && gathered.contains_key(name)))
+            .cloned()
+            .collect();
+        let groups = (0..open.len())
+            .step_by(FIELDS_AT_ONCE)
+            .map(|start| start..open.len().min(start + FIELDS_AT_ONCE));
+        let done =
+            worker.work(&SubTask { task, piece, is_whole: pieces.len() == 1 }, &open, groups.collect()).await;
         // A list that lacks one piece's items would look whole.
-        spoilt.extend(done.failed.into_iter().flat_map(|(range, _)| open[range].to_vec()).filter(|(_, kind)| !is_single(kind)));
+        spoilt.extend(
+            done.failed
+                .into_iter()
+                .flat_map(|(range, _)| open[range].to_vec())
+                .filter(|(_, kind)| !is_single(kind)),
+        );
         for (name, value) in done.items {
             match (gathered.entry(name).or_insert(Value::Null), value) {
-                (Value::Array(items), Value::Array(more)) => more.into_iter().for_each(|item| items.extend((!items.contains(&item)).then_some(item))),
+                (Value::Array(items), Value::Array(more)) => {
+                    more.into_iter().for_each(|item| items.extend((!items.contains(&item)).then_some(item)))
+                }
                 (Value::String(text), Value::String(more)) => text.extend(["\n", &more]),
                 (place, value) => *place = value,
             }
         }
     }
-    let (kept, broken): (Vec<_>, Vec<_>) = contract.iter().cloned().partition(|field| gathered.contains_key(&field.0) && !spoilt.contains(field));
+    let (kept, broken): (Vec<_>, Vec<_>) = contract
+        .iter()
+        .cloned()
+        .partition(|field| gathered.contains_key(&field.0) && !spoilt.contains(field));
     result.extend(kept.into_iter().filter_map(|(name, _)| gathered.remove_entry(&name)));
     broken
 }

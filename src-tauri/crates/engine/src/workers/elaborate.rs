@@ -27,12 +27,16 @@ enum Wanted {
 struct Elaborating(Wanted, Language);
 
 pub fn test_cases() -> BuiltIn {
-    let ids = json!({"type": "array", "items": {"type": "string"}, "description": "Like R3. All if left out"});
+    let ids =
+        json!({"type": "array", "items": {"type": "string"}, "description": "Like R3. All if left out"});
     BuiltIn {
         name: "generate_test_cases",
         title: text!("Write test cases", "生成测试用例"),
         description: "Write normal, boundary and error test cases for a document's requirements.",
-        schema: schema(json!({"path": "", "requirement_ids": ids, "output_format": format_schema()}), &["path"]),
+        schema: schema(
+            json!({"path": "", "requirement_ids": ids, "output_format": format_schema()}),
+            &["path"],
+        ),
         label: |arguments| {
             let path = path(arguments);
             text!("Writing test cases for {path}", "为 {path} 生成测试用例")
@@ -60,10 +64,12 @@ async fn run(wanted: Wanted, arguments: Value, scope: &Scope) -> Result<Output> 
     let (found, sources) = requirements::extract(scope, &mut worker, argument(&arguments, "path")).await?;
     let Listing { file, items: mut chosen, mut failed, language, mut notices, .. } = found;
     let asked = arguments["requirement_ids"].as_array().into_iter().flatten();
-    let ids: Vec<String> = asked.map(|id| format!("R{}", shown(id).trim().trim_start_matches(['R', 'r']))).collect();
+    let ids: Vec<String> =
+        asked.map(|id| format!("R{}", shown(id).trim().trim_start_matches(['R', 'r']))).collect();
     if let Some(unknown) = ids.iter().find(|id| chosen.iter().all(|one| one["id"] != **id)) {
         worker.finish()?;
-        return Err(Fault::unfit(file).because(format!("There is no {unknown}. It has {} requirement(s), from R1 on.", chosen.len())));
+        return Err(Fault::unfit(file)
+            .because(format!("There is no {unknown}. It has {} requirement(s), from R1 on.", chosen.len())));
     }
     chosen.retain(|one| ids.is_empty() || ids.contains(&shown(&one["id"])));
 
@@ -73,14 +79,22 @@ async fn run(wanted: Wanted, arguments: Value, scope: &Scope) -> Result<Output> 
     for (range, cause) in done.failed {
         failed.extend(chosen[range].iter().map(|one| (shown(&one["id"]), cause.clone())));
     }
-    let mut columns: Vec<(&str, Text)> = vec![("id", text!("ID", "编号")), ("requirement", text!("Requirement", "对应需求"))];
+    let mut columns: Vec<(&str, Text)> =
+        vec![("id", text!("ID", "编号")), ("requirement", text!("Requirement", "对应需求"))];
     let (key, summary) = match wanted {
         Wanted::TestCases => {
-            columns.extend([("kind", text!("Kind", "类型")), ("action", text!("Action", "操作")), ("expected", text!("Expected", "预期结果"))]);
+            columns.extend([
+                ("kind", text!("Kind", "类型")),
+                ("action", text!("Action", "操作")),
+                ("expected", text!("Expected", "预期结果")),
+            ]);
             ("test_cases", counted(done.items.len(), "test case", "个测试用例"))
         }
         Wanted::WorkItems => {
-            columns.extend([("build", text!("To build", "开发内容")), ("accepted_when", text!("Accepted when", "验收标准"))]);
+            columns.extend([
+                ("build", text!("To build", "开发内容")),
+                ("accepted_when", text!("Accepted when", "验收标准")),
+            ]);
             ("items", counted(done.items.len(), "item", "个开发项"))
         }
     };
@@ -119,20 +133,35 @@ impl Task for Elaborating {
                     "Drivers shall be able to book a van and get a reminder the day before.",
                     r#"{"items":[{"build":"Van booking form","accepted_when":"A driver books a van and sees the booking"},{"build":"Booking reminder","accepted_when":"The driver is reminded the day before"}]}"#,
                 )],
-                object([("items", json!({"type": "array", "items": pair, "minItems": 1, "maxItems": MOST_ITEMS}))]),
+                object([(
+                    "items",
+                    json!({"type": "array", "items": pair, "minItems": 1, "maxItems": MOST_ITEMS}),
+                )]),
             ),
         };
         let closing = if self.1 == Language::Zh { "\n（用中文写）" } else { "" };
-        Question { instructions: instructions.into(), examples, text: shown(&units[0]["quote"]) + closing, schema, reply_tokens: REPLY_TOKENS }
+        Question {
+            instructions: instructions.into(),
+            examples,
+            text: shown(&units[0]["quote"]) + closing,
+            schema,
+            reply_tokens: REPLY_TOKENS,
+        }
     }
 
     fn read(&self, units: &[Value], reply: &Value) -> std::result::Result<Vec<Value>, String> {
         let mut given: Vec<(Option<&str>, &Value)> = match self.0 {
             Wanted::TestCases => KINDS.map(|kind| (Some(kind), &reply[kind])).into(),
-            Wanted::WorkItems => reply["items"].as_array().into_iter().flatten().map(|item| (None, item)).collect(),
+            Wanted::WorkItems => {
+                reply["items"].as_array().into_iter().flatten().map(|item| (None, item)).collect()
+            }
         };
         given.dedup();
-        let is_filled = |item: &Value| self.fields().iter().all(|field| item[field].as_str().is_some_and(|text| text.contains(char::is_alphanumeric)));
+        let is_filled = |item: &Value| {
+            self.fields()
+                .iter()
+                .all(|field| item[field].as_str().is_some_and(|text| text.contains(char::is_alphanumeric)))
+        };
         if given.is_empty() || !given.iter().all(|(_, item)| is_filled(item)) {
             return Err("Fill in every field.".into());
         }

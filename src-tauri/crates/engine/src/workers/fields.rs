@@ -27,7 +27,8 @@ const ROWS_SHOWN: usize = 20;
 
 pub fn tool() -> BuiltIn {
     let paths = json!({"type": "array", "items": {"type": "string"}, "minItems": 1, "description": "Folders or files"});
-    let fields = json!({"type": "array", "items": {"type": "string", "minLength": 1}, "minItems": 1, "maxItems": 20});
+    let fields =
+        json!({"type": "array", "items": {"type": "string", "minLength": 1}, "minItems": 1, "maxItems": 20});
     BuiltIn {
         name: "extract_fields",
         title: text!("Collect facts into a sheet", "汇总信息到表格"),
@@ -49,7 +50,8 @@ pub struct Found {
 }
 
 async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
-    let (mut fields, files) = (texts(&arguments, "fields"), documents(scope, texts(&arguments, "paths")).await?);
+    let (mut fields, files) =
+        (texts(&arguments, "fields"), documents(scope, texts(&arguments, "paths")).await?);
     fields.dedup();
     let language = mentions::language(&fields.join(" "));
     let word = |text: deskhand_protocol::Text| text.get(language).to_owned();
@@ -57,7 +59,8 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     let (mut rows, mut sources, mut notices, mut failed) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (done, file) in files.iter().enumerate() {
         scope.progress(done, files.len());
-        let (mut values, mut origins) = (vec![String::new(); fields.len()], vec![word(text!("Not found", "未找到")); fields.len()]);
+        let (mut values, mut origins) =
+            (vec![String::new(); fields.len()], vec![word(text!("Not found", "未找到")); fields.len()]);
         let mut trouble = None;
         match scans::open(scope, file, |parts| Ok(0..parts.len()), usize::MAX).await {
             Err(fault) => trouble = Some(fault.message.get(language).to_owned()),
@@ -67,7 +70,8 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
                 let sentences = sentences::with_headings(parts);
                 let sizes = sentences.iter().map(|one| tokens::estimate(&one.text));
                 for chunk in chunks(sizes, usize::MAX, CHUNK_TOKENS.min(worker.model.context / 4)) {
-                    let open: Vec<(usize, &String)> = fields.iter().enumerate().filter(|(place, _)| values[*place].is_empty()).collect();
+                    let open: Vec<(usize, &String)> =
+                        fields.iter().enumerate().filter(|(place, _)| values[*place].is_empty()).collect();
                     if open.is_empty() {
                         break;
                     }
@@ -75,16 +79,25 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
                     trouble = trouble.or(done.failed.into_iter().next().map(|(_, cause)| cause));
                     for Found { field, value, sentence } in done.items {
                         if values[field].is_empty() {
-                            let place = wording::span(&parts[sentence.part].position, &parts[sentence.part].position);
-                            (values[field], origins[field]) = (value, format!("{}: {}", place.get(language), sentence.text));
-                            sources.push(Source { quote: Some(sentence.text), ..wording::source(file, place, sentence.part) });
+                            let place =
+                                wording::span(&parts[sentence.part].position, &parts[sentence.part].position);
+                            (values[field], origins[field]) =
+                                (value, format!("{}: {}", place.get(language), sentence.text));
+                            sources.push(Source {
+                                quote: Some(sentence.text),
+                                ..wording::source(file, place, sentence.part)
+                            });
                         }
                     }
                 }
             }
         }
         if let Some(cause) = trouble.filter(|_| values.iter().any(String::is_empty)) {
-            origins.iter_mut().zip(&values).filter(|(_, value)| value.is_empty()).for_each(|(origin, _)| origin.clone_from(&cause));
+            origins
+                .iter_mut()
+                .zip(&values)
+                .filter(|(_, value)| value.is_empty())
+                .for_each(|(origin, _)| origin.clone_from(&cause));
             failed.push((file.shown.clone(), cause));
         }
         rows.push([vec![file.shown.clone()], values, origins].concat());
@@ -94,20 +107,32 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     let gap = failed.first().map(|(_, cause)| Fault::parts_failed(names).because(cause));
 
     let of_source = fields.iter().map(|field| word(text!("Source of {field}", "{field}的出处")));
-    let header: Vec<String> = [word(text!("File", "文件"))].into_iter().chain(fields.iter().cloned()).chain(of_source).collect();
+    let header: Vec<String> =
+        [word(text!("File", "文件"))].into_iter().chain(fields.iter().cloned()).chain(of_source).collect();
     let brief = |row: &Vec<String>| row[..=fields.len()].iter().map(|cell| json!(cell)).collect();
-    let mut text = table(&header[..=fields.len()], &rows.iter().take(ROWS_SHOWN).map(brief).collect::<Vec<_>>());
-    let name = given(&arguments, "save_as").unwrap_or(format!("reports/{}", crate::tools::file_stem(&fields.join(" "))));
+    let mut text =
+        table(&header[..=fields.len()], &rows.iter().take(ROWS_SHOWN).map(brief).collect::<Vec<_>>());
+    let name = given(&arguments, "save_as")
+        .unwrap_or(format!("reports/{}", crate::tools::file_stem(&fields.join(" "))));
     let bytes = write::xlsx(&[vec![header], rows].concat()).map_err(|error| wording::fault(&name, error))?;
     let saved = new_file(scope, &name, "xlsx", bytes).await?;
-    let (count, path) = (files.len(), saved.saved.as_ref().map(|saved| saved.file.clone()).unwrap_or_default());
+    let (count, path) =
+        (files.len(), saved.saved.as_ref().map(|saved| saved.file.clone()).unwrap_or_default());
     text += "\n\n";
-    text += &word(text!("Saved {count} row(s) in {path}, with the source of each cell.", "已将 {count} 行保存到 {path}，每个单元格都附有出处。"));
+    text += &word(text!(
+        "Saved {count} row(s) in {path}, with the source of each cell.",
+        "已将 {count} 行保存到 {path}，每个单元格都附有出处。"
+    ));
     text.extend(gap.iter().flat_map(|gap| ["\n", gap.message.get(language)]));
     notices.extend(gap);
     sources.dedup_by(|one, other| (&one.file, one.part) == (&other.file, other.part));
     sources.truncate(ROWS_SHOWN);
-    Ok(Output { saved: saved.saved, sources, notices, ..Output::new(text, counted(count, "document", "份文档")) })
+    Ok(Output {
+        saved: saved.saved,
+        sources,
+        notices,
+        ..Output::new(text, counted(count, "document", "份文档"))
+    })
 }
 
 fn texts(arguments: &Value, name: &str) -> Vec<String> {
@@ -122,8 +147,13 @@ async fn documents(scope: &Scope, paths: Vec<String>) -> Result<Vec<Place>> {
         for path in &paths {
             match reach.resolve(path)? {
                 folder if folder.real.is_dir() => {
-                    let all = reach.walk(&folder, usize::MAX).filter(|(_, entry)| !entry.file_type().is_dir()).map(|(file, _)| file);
-                    let is_wanted = |file: &Place| !file.is_table() && (is_document_name(&file.shown) || is_picture_name(&file.shown));
+                    let all = reach
+                        .walk(&folder, usize::MAX)
+                        .filter(|(_, entry)| !entry.file_type().is_dir())
+                        .map(|(file, _)| file);
+                    let is_wanted = |file: &Place| {
+                        !file.is_table() && (is_document_name(&file.shown) || is_picture_name(&file.shown))
+                    };
                     files.extend(all.filter(is_wanted).take(MOST_FILES + 1));
                 }
                 _ => files.push(reach.find(path)?),
@@ -131,7 +161,8 @@ async fn documents(scope: &Scope, paths: Vec<String>) -> Result<Vec<Place>> {
         }
         match files.len() {
             1..=MOST_FILES => Ok(files),
-            _ => Err(Fault::unfit(paths.join(", ")).because(format!("Name a folder that has from 1 to {MOST_FILES} documents."))),
+            _ => Err(Fault::unfit(paths.join(", "))
+                .because(format!("Name a folder that has from 1 to {MOST_FILES} documents."))),
         }
     })
     .await
@@ -145,7 +176,10 @@ impl Task for Picking<'_> {
     type Item = Found;
 
     fn question(&self, units: &[Sentence]) -> Question {
-        let (lines, names): (Vec<&str>, Vec<&str>) = (units.iter().map(|one| &*one.text).collect(), self.0.iter().map(|(_, name)| name.as_str()).collect());
+        let (lines, names): (Vec<&str>, Vec<&str>) = (
+            units.iter().map(|one| &*one.text).collect(),
+            self.0.iter().map(|(_, name)| name.as_str()).collect(),
+        );
         Question {
             instructions: "Copy each field's value from the text, exactly as it is written there. Leave it empty if the text does not give it.".into(),
             examples: &[(
@@ -162,9 +196,15 @@ impl Task for Picking<'_> {
         let mut found = Vec::new();
         for (field, name) in &self.0 {
             let value = reply[name].as_str().ok_or("Give every field, as text.")?.trim();
-            if value.contains(char::is_alphanumeric) && !words::is_among("none null unknown na 无 未知", &value.to_lowercase().replace('/', "")) {
+            if value.contains(char::is_alphanumeric)
+                && !words::is_among("none null unknown na 无 未知", &value.to_lowercase().replace('/', ""))
+            {
                 let sentence = units.iter().find(|one| is_quoted(value, &one.text));
-                let sentence = sentence.ok_or_else(|| format!("The text does not have “{value}”. Copy {name} as it is written, or leave it empty."))?;
+                let sentence = sentence.ok_or_else(|| {
+                    format!(
+                        "The text does not have “{value}”. Copy {name} as it is written, or leave it empty."
+                    )
+                })?;
                 found.push(Found { field: *field, value: value.into(), sentence: sentence.clone() });
             }
         }

@@ -33,22 +33,27 @@ impl Listing {
         let cell = |item: &Value, field: &str| word(field, &item[field], language);
         let text = match format {
             "table" => {
-                let headings: Vec<String> = columns.iter().map(|(_, heading)| heading.get(language).into()).collect();
+                let headings: Vec<String> =
+                    columns.iter().map(|(_, heading)| heading.get(language).into()).collect();
                 let row = |item: &Value| columns.iter().map(|(field, _)| cell(item, field).into()).collect();
                 Some(table(&headings, &items.iter().map(row).collect::<Vec<_>>()))
             }
             "markdown" => {
                 let entry = |item: &Value| {
-                    let fields = columns[1..].iter().map(|(field, heading)| format!("\n  - {}: {}", heading.get(language), plain(&cell(item, field))));
+                    let fields = columns[1..].iter().map(|(field, heading)| {
+                        format!("\n  - {}: {}", heading.get(language), plain(&cell(item, field)))
+                    });
                     format!("- **{}**{}", cell(item, columns[0].0), fields.collect::<String>())
                 };
                 Some(items.iter().map(entry).collect::<Vec<_>>().join("\n"))
             }
             _ => None,
         };
-        let failed: Vec<Value> = failed.iter().map(|(place, cause)| json!({"position": place, "cause": cause})).collect();
+        let failed: Vec<Value> =
+            failed.iter().map(|(place, cause)| json!({"position": place, "cause": cause})).collect();
         let data = json!({"file": file, "complete": failed.is_empty(), key: items, "failed": failed});
-        let warning = gap.as_ref().map(|gap| format!("\n\n{}", gap.message.get(language))).unwrap_or_default();
+        let warning =
+            gap.as_ref().map(|gap| format!("\n\n{}", gap.message.get(language))).unwrap_or_default();
         notices.extend(gap);
         let text = text.map_or_else(|| data.to_string(), |text| text + &warning);
         Output { data: Some(data), notices, ..Output::new(text, summary) }

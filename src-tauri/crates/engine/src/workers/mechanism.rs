@@ -75,7 +75,12 @@ impl<'a> Worker<'a> {
     }
 
     /// Works through the chunks, and reports its progress.
-    pub async fn work<T: Task>(&mut self, task: &T, units: &[T::Unit], chunks: Vec<Range<usize>>) -> Done<T::Item> {
+    pub async fn work<T: Task>(
+        &mut self,
+        task: &T,
+        units: &[T::Unit],
+        chunks: Vec<Range<usize>>,
+    ) -> Done<T::Item> {
         let (mut all, total) = (Done { items: Vec::new(), failed: Vec::new() }, chunks.len());
         for (count, chunk) in chunks.into_iter().enumerate() {
             self.scope.progress(count, total);
@@ -91,7 +96,12 @@ impl<'a> Worker<'a> {
         all
     }
 
-    pub async fn chunk<T: Task>(&mut self, task: &T, units: &[T::Unit], chunk: Range<usize>) -> Done<T::Item> {
+    pub async fn chunk<T: Task>(
+        &mut self,
+        task: &T,
+        units: &[T::Unit],
+        chunk: Range<usize>,
+    ) -> Done<T::Item> {
         let (mut done, mut left) = (Done { items: Vec::new(), failed: Vec::new() }, vec![chunk]);
         while let Some(range) = left.pop() {
             match self.attempt(task, &units[range.clone()]).await {
@@ -106,9 +116,14 @@ impl<'a> Worker<'a> {
         done
     }
 
-    async fn attempt<T: Task>(&mut self, task: &T, units: &[T::Unit]) -> std::result::Result<Vec<T::Item>, String> {
+    async fn attempt<T: Task>(
+        &mut self,
+        task: &T,
+        units: &[T::Unit],
+    ) -> std::result::Result<Vec<T::Item>, String> {
         let question = task.question(units);
-        let models = [Some(&self.model), self.reviewer.as_ref()].map(|model| model.map(|one| (&one.name, one.parameters)));
+        let models = [Some(&self.model), self.reviewer.as_ref()]
+            .map(|model| model.map(|one| (&one.name, one.parameters)));
         let key = json!([models, question.instructions, question.examples, question.text, question.schema]);
         let file = self.scope.core.config.replies_folder().join(&fingerprint([key.to_string()])[..32]);
         let kept = disk::read_text(&file).ok().flatten().and_then(|text| serde_json::from_str(&text).ok());
@@ -135,16 +150,28 @@ impl<'a> Worker<'a> {
     }
 
     /// A reply that is no JSON is null. `again` has the last reply, and what is to change in it.
-    async fn ask(&mut self, question: &Question, again: Option<(&Value, &str)>) -> std::result::Result<Value, String> {
+    async fn ask(
+        &mut self,
+        question: &Question,
+        again: Option<(&Value, &str)>,
+    ) -> std::result::Result<Value, String> {
         if let Some(fault) = &self.broken {
             return Err(fault.message.en.clone());
         }
         let said = |content: String| Entry::Assistant { content, calls: Vec::new() };
-        let examples = question.examples.iter().flat_map(|(text, reply)| [Entry::User((*text).into()), said((*reply).into())]);
-        let more = again.map(|(reply, wrong)| [said(reply.to_string()), Entry::User(format!("{wrong}\nAnswer again, in full."))]);
+        let examples = question
+            .examples
+            .iter()
+            .flat_map(|(text, reply)| [Entry::User((*text).into()), said((*reply).into())]);
+        let more = again.map(|(reply, wrong)| {
+            [said(reply.to_string()), Entry::User(format!("{wrong}\nAnswer again, in full."))]
+        });
         let prompt = Prompt {
             system: question.instructions.clone(),
-            entries: examples.chain([Entry::User(question.text.clone())]).chain(more.into_iter().flatten()).collect(),
+            entries: examples
+                .chain([Entry::User(question.text.clone())])
+                .chain(more.into_iter().flatten())
+                .collect(),
             format: Some(question.schema.clone()),
             is_brief: true,
             ..Prompt::default()
@@ -191,7 +218,8 @@ pub fn chunks(sizes: impl Iterator<Item = usize>, most: usize, room: usize) -> V
 
 /// A schema of an object that has exactly these properties.
 pub fn object(properties: impl IntoIterator<Item = (impl Into<String>, Value)>) -> Value {
-    let properties: serde_json::Map<_, _> = properties.into_iter().map(|(name, schema)| (name.into(), schema)).collect();
+    let properties: serde_json::Map<_, _> =
+        properties.into_iter().map(|(name, schema)| (name.into(), schema)).collect();
     let required: Vec<&String> = properties.keys().collect();
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }

@@ -28,9 +28,18 @@ pub const UNLOAD: &str = "unload_after_task";
 /// Every description costs reading time, so the chat model sees these only when the request has such words.
 static CUES: LazyLock<[(Regex, &[&str]); 6]> = LazyLock::new(|| {
     let cues: [(&str, &[&str]); 6] = [
-        ("requirement|test case|需求|用例", &["extract_requirements", "generate_test_cases", "decompose_requirements"]),
-        (r"(?:every|each|all)(?-u:\b).*(?:sheet|table|excel|xlsx)|(?:每|所有|全部|各).*(?:表|excel|xlsx)", &["extract_fields"]),
-        (r"picture|image|photo|\.(?:png|jpe?g|gif|bmp|webp|tiff?)|图片|照片|截图", &["analyze_image", "analyze_image_detailed"]),
+        (
+            "requirement|test case|需求|用例",
+            &["extract_requirements", "generate_test_cases", "decompose_requirements"],
+        ),
+        (
+            r"(?:every|each|all)(?-u:\b).*(?:sheet|table|excel|xlsx)|(?:每|所有|全部|各).*(?:表|excel|xlsx)",
+            &["extract_fields"],
+        ),
+        (
+            r"picture|image|photo|\.(?:png|jpe?g|gif|bmp|webp|tiff?)|图片|照片|截图",
+            &["analyze_image", "analyze_image_detailed"],
+        ),
         ("clipboard|剪[贴切]板", &["analyze_clipboard"]),
         ("screen|屏幕|截[图屏]", &["analyze_latest_screenshot", "capture_screen"]),
         ("which model|模型", &["get_status"]),
@@ -40,7 +49,8 @@ static CUES: LazyLock<[(Regex, &[&str]); 6]> = LazyLock::new(|| {
 
 pub fn tools() -> Vec<BuiltIn> {
     let documents = [requirements::tool(), elaborate::test_cases(), elaborate::work_items(), fields::tool()];
-    let pictures = [vision::whole(), vision::detailed(), capture::clipboard(), capture::screenshot(), capture::screen()];
+    let pictures =
+        [vision::whole(), vision::detailed(), capture::clipboard(), capture::screenshot(), capture::screen()];
     documents.into_iter().chain(pictures).chain([status::tool(), delegate::tool(), review::tool()]).collect()
 }
 
@@ -55,7 +65,8 @@ pub fn is_for_tiers(name: &str) -> bool {
 
 /// The workers that a request may want. `files` are those attached to its chat.
 pub fn cued(request: &str, files: &[String]) -> Vec<&'static str> {
-    let said = format!("{request}{}", if files.iter().any(|file| is_picture_name(file)) { " picture" } else { "" });
+    let said =
+        format!("{request}{}", if files.iter().any(|file| is_picture_name(file)) { " picture" } else { "" });
     CUES.iter().filter(|(cue, _)| cue.is_match(&said)).flat_map(|(_, names)| *names).copied().collect()
 }
 

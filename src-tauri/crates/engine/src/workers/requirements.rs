@@ -55,31 +55,46 @@ pub async fn extract(scope: &Scope, worker: &mut Worker<'_>, path: &str) -> Resu
     let opened = scans::open(scope, &file, |parts| Ok(0..parts.len()), usize::MAX).await?;
     let parts = &opened.document.parts;
     if parts.iter().map(|part| tokens::estimate(&part.text)).sum::<usize>() > MOST_TOKENS {
-        return Err(Fault::unfit(&file.shown).because("It is too long to work through. Split it into smaller files."));
+        return Err(
+            Fault::unfit(&file.shown).because("It is too long to work through. Split it into smaller files.")
+        );
     }
     // A short item of a list may mean something else under another lead-in, so only whole sentences are repeats.
     let (mut sentences, mut seen) = (sentences::of(parts), HashSet::new());
     sentences.retain(|one| !one.text.ends_with(['.', '。']) || seen.insert(words::of(&one.text)));
-    let language = mentions::language(&sentences.iter().take(40).map(|one| one.text.as_str()).collect::<Vec<_>>().join(" "));
+    let language = mentions::language(
+        &sentences.iter().take(40).map(|one| one.text.as_str()).collect::<Vec<_>>().join(" "),
+    );
     let sizes = sentences.iter().map(|one| tokens::estimate(&one.text));
     let chunks = chunks(sizes, SENTENCES_A_CHUNK, CHUNK_TOKENS.min(worker.model.context / 4));
     let done = worker.work(&Labelling, &sentences, chunks).await;
 
     let span = |first: usize, last: usize| wording::span(&parts[first].position, &parts[last].position);
-    let source = |(one, _): &(Sentence, &str)| Source { quote: Some(one.text.clone()), ..wording::source(&file, span(one.part, one.part), one.part) };
+    let source = |(one, _): &(Sentence, &str)| Source {
+        quote: Some(one.text.clone()),
+        ..wording::source(&file, span(one.part, one.part), one.part)
+    };
     let mut sources: Vec<Source> = done.items.iter().map(source).collect();
     sources.dedup_by_key(|source| source.part);
     sources.truncate(SOURCES);
-    let item = |((one, kind), number): (&(Sentence, &str), usize)| {
-        json!({"id": format!("R{number}"), "kind": kind, "quote": one.text, "position": position(parts, one).get(language)})
+    let item = |((one, kind), number): (&(Sentence, &str), usize)| json!({"id": format!("R{number}"), "kind": kind, "quote": one.text, "position": position(parts, one).get(language)});
+    let place = |range: &std::ops::Range<usize>| {
+        span(sentences[range.start].part, sentences[range.end - 1].part).get(language).to_owned()
     };
-    let place = |range: &std::ops::Range<usize>| span(sentences[range.start].part, sentences[range.end - 1].part).get(language).to_owned();
-    let mut failed: Vec<(String, String)> = done.failed.iter().map(|(range, cause)| (place(range), cause.clone())).collect();
+    let mut failed: Vec<(String, String)> =
+        done.failed.iter().map(|(range, cause)| (place(range), cause.clone())).collect();
     let unread = opened.document.unread_pages.iter().map(|page| *page as usize - 1);
-    failed.extend(unread.map(|part| (span(part, part).get(language).into(), "It is a picture that could not be read.".into())));
+    failed.extend(unread.map(|part| {
+        (span(part, part).get(language).into(), "It is a picture that could not be read.".into())
+    }));
     let listing = Listing {
         key: "requirements",
-        columns: vec![("id", text!("ID", "编号")), ("kind", text!("Kind", "类型")), ("quote", text!("Requirement", "需求原文")), ("position", text!("Position", "位置"))],
+        columns: vec![
+            ("id", text!("ID", "编号")),
+            ("kind", text!("Kind", "类型")),
+            ("quote", text!("Requirement", "需求原文")),
+            ("position", text!("Position", "位置")),
+        ],
         items: done.items.iter().zip(1..).map(item).collect(),
         failed,
         language,
@@ -108,8 +123,10 @@ impl Task for Labelling {
     type Item = (Sentence, &'static str);
 
     fn question(&self, units: &[Sentence]) -> Question {
-        let lines: Vec<String> = units.iter().zip(1..).map(|(one, number)| format!("{number}. {}", one.text)).collect();
-        let labels: Vec<String> = (1..=units.len()).map(|number| format!("{number} (function|quality|no)")).collect();
+        let lines: Vec<String> =
+            units.iter().zip(1..).map(|(one, number)| format!("{number}. {}", one.text)).collect();
+        let labels: Vec<String> =
+            (1..=units.len()).map(|number| format!("{number} (function|quality|no)")).collect();
         Question {
             instructions: INSTRUCTIONS.into(),
             examples: EXAMPLES,
@@ -120,18 +137,20 @@ impl Task for Labelling {
     }
 
     fn read(&self, units: &[Sentence], reply: &Value) -> std::result::Result<Vec<Self::Item>, String> {
-        let said: Vec<&str> = reply.as_str().unwrap_or_default().split([' ', ',']).filter(|word| !word.is_empty()).collect();
+        let said: Vec<&str> =
+            reply.as_str().unwrap_or_default().split([' ', ',']).filter(|word| !word.is_empty()).collect();
         let wrong = || format!("Give each of the {} sentences its number and one label.", units.len());
         if said.len() != 2 * units.len() {
             return Err(wrong());
         }
-        let labelled = units.iter().zip(said.chunks(2)).zip(1..).filter_map(|((one, pair), number)| match pair[1] {
-            _ if pair[0].parse() != Ok(number) => Some(Err(wrong())),
-            "function" => Some(Ok((one.clone(), "functional"))),
-            "quality" => Some(Ok((one.clone(), "non_functional"))),
-            "no" => None,
-            _ => Some(Err(wrong())),
-        });
+        let labelled =
+            units.iter().zip(said.chunks(2)).zip(1..).filter_map(|((one, pair), number)| match pair[1] {
+                _ if pair[0].parse() != Ok(number) => Some(Err(wrong())),
+                "function" => Some(Ok((one.clone(), "functional"))),
+                "quality" => Some(Ok((one.clone(), "non_functional"))),
+                "no" => None,
+                _ => Some(Err(wrong())),
+            });
         labelled.collect()
     }
 }

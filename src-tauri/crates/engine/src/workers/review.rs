@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::mechanism::object;
+use crate::Result;
 use crate::agent::Context;
 use crate::documents::wording::counted;
 use crate::model::{ChatModel, Entry, Prompt};
 use crate::tools::built_in::{BuiltIn, Does, argument, strict_schema};
 use crate::tools::{Output, Scope};
-use crate::Result;
 
 pub const NAME: &str = "review_answer";
 const REPLY_TOKENS: usize = 600;
@@ -69,7 +69,8 @@ pub async fn ask(scope: &Scope, reviewer: &ChatModel, task: &str, work: &str) ->
         is_brief: true,
         ..Prompt::default()
     };
-    let (written, outcome) = scope.asking().reply(&mut Context::aside(reviewer.clone(), prompt, REPLY_TOKENS)).await;
+    let (written, outcome) =
+        scope.asking().reply(&mut Context::aside(reviewer.clone(), prompt, REPLY_TOKENS)).await;
     outcome?;
     serde_json::from_str(&written.content).map_err(|_| Fault::empty_reply().because(written.content))
 }

@@ -16,7 +16,12 @@ use crate::reach::Place;
 use crate::tools::Scope;
 
 /// Of the `wanted` parts, at most `most` scanned ones are read. The others stay marked as unread.
-pub async fn open(scope: &Scope, file: &Place, wanted: impl FnOnce(&[Part]) -> Result<Range<usize>>, most: usize) -> Result<Arc<Opened>> {
+pub async fn open(
+    scope: &Scope,
+    file: &Place,
+    wanted: impl FnOnce(&[Part]) -> Result<Range<usize>>,
+    most: usize,
+) -> Result<Arc<Opened>> {
     let core = &scope.core;
     let mut reader = Reader::new(&core.config);
     let blank = |kind, parts, unread_pages| Opened {
@@ -34,7 +39,8 @@ pub async fn open(scope: &Scope, file: &Place, wanted: impl FnOnce(&[Part]) -> R
         Ok(opened) => Opened::clone(&opened),
         Err(fault) if fault.code == Code::Scanned => {
             let pages = 1..=reader.count_pages(file).await?;
-            let parts = pages.clone().map(|page| Part { position: Position::Page(page), text: String::new() });
+            let parts =
+                pages.clone().map(|page| Part { position: Position::Page(page), text: String::new() });
             blank(Kind::Pdf, parts.collect(), pages.collect())
         }
         Err(fault) => return Err(fault),
@@ -43,7 +49,13 @@ pub async fn open(scope: &Scope, file: &Place, wanted: impl FnOnce(&[Part]) -> R
     let Document { parts, unread_pages } = &mut opened.document;
     let is_all_scanned = unread_pages.len() == parts.len();
     let model = match core.servers.vision_model().await {
-        Err(fault) if is_all_scanned => return Err(if fault.code == Code::NoVisionModel { fault } else { Fault::scanned(&file.shown).because(fault) }),
+        Err(fault) if is_all_scanned => {
+            return Err(if fault.code == Code::NoVisionModel {
+                fault
+            } else {
+                Fault::scanned(&file.shown).because(fault)
+            });
+        }
         Err(_) => return Ok(opened.into()),
         Ok(model) => model,
     };

@@ -7,7 +7,11 @@ use crate::Result;
 
 pub fn clipboard() -> Option<RgbaImage> {
     let picture = arboard::Clipboard::new().ok()?.get_image().ok()?;
-    RgbaImage::from_raw(picture.width.try_into().ok()?, picture.height.try_into().ok()?, picture.bytes.into_owned())
+    RgbaImage::from_raw(
+        picture.width.try_into().ok()?,
+        picture.height.try_into().ok()?,
+        picture.bytes.into_owned(),
+    )
 }
 
 pub fn capture() -> Result<RgbaImage> {
@@ -34,7 +38,8 @@ fn grab() -> std::result::Result<RgbaImage, Box<dyn std::error::Error>> {
     let (connection, number) = x11rb::connect(None)?;
     let screen = &connection.setup().roots[number];
     let (width, height) = (screen.width_in_pixels, screen.height_in_pixels);
-    let reply = connection.get_image(ImageFormat::Z_PIXMAP, screen.root, 0, 0, width, height, u32::MAX)?.reply()?;
+    let reply =
+        connection.get_image(ImageFormat::Z_PIXMAP, screen.root, 0, 0, width, height, u32::MAX)?.reply()?;
     let pixels = reply.data.chunks_exact(4).flat_map(|bgr| [bgr[2], bgr[1], bgr[0], u8::MAX]).collect();
     let picture = RgbaImage::from_raw(width.into(), height.into(), pixels).filter(|_| reply.depth == 24);
     Ok(picture.ok_or("The screen does not have 24-bit colour.")?)

@@ -58,17 +58,33 @@ pub async fn analyse(scope: &Scope, file: &Place, form: Form, question: Option<S
     let (model, parts) = (scope.core.servers.vision_model().await?, counted(tiles.len(), "part", "个部分"));
     let text = read(scope, &model, tiles, question.as_deref()).await?;
     let name = &model.name;
-    let source = Source { file: Some(file.shown.clone()), ..Source::working(text!("read by {name}", "由 {name} 识别")) };
-    Ok(Output { sources: vec![source], notices: vec![Fault::read_from_picture(&file.shown)], ..Output::new(text, parts) })
+    let source = Source {
+        file: Some(file.shown.clone()),
+        ..Source::working(text!("read by {name}", "由 {name} 识别"))
+    };
+    Ok(Output {
+        sources: vec![source],
+        notices: vec![Fault::read_from_picture(&file.shown)],
+        ..Output::new(text, parts)
+    })
 }
 
 /// Without a question, the text is transcribed, and a picture that has none is described.
-pub async fn read(scope: &Scope, model: &ChatModel, tiles: Vec<Tile>, question: Option<&str>) -> Result<String> {
+pub async fn read(
+    scope: &Scope,
+    model: &ChatModel,
+    tiles: Vec<Tile>,
+    question: Option<&str>,
+) -> Result<String> {
     scope.core.warmth.stop();
     let mut lines: Vec<String> = Vec::new();
     for (done, tile) in tiles.iter().enumerate() {
         scope.progress(done, tiles.len());
-        let room = if question.is_some() || tiles.len() == 1 { REPLY_TOKENS } else { REPLY_TOKENS.min((tile.lines + 2) * TOKENS_A_LINE) };
+        let room = if question.is_some() || tiles.len() == 1 {
+            REPLY_TOKENS
+        } else {
+            REPLY_TOKENS.min((tile.lines + 2) * TOKENS_A_LINE)
+        };
         let mut reading = ask(scope, model, tile, question.unwrap_or(TRANSCRIBE), room).await?;
         if !reading.contains(char::is_alphanumeric) && tiles.len() == 1 {
             reading = ask(scope, model, tile, DESCRIBE, room).await?;
@@ -95,14 +111,19 @@ async fn ask(scope: &Scope, model: &ChatModel, tile: &Tile, question: &str, room
         lines.push("[The reading of this part was cut off.]");
     }
     let reading = lines.join("\n");
-    disk::create_folder(&folder).and_then(|()| disk::write(&file, reading.as_bytes(), disk::Mode::Replace)).ok();
+    disk::create_folder(&folder)
+        .and_then(|()| disk::write(&file, reading.as_bytes(), disk::Mode::Replace))
+        .ok();
     Ok(reading)
 }
 
 /// A line that two tiles share is kept once. Lines with different figures are never the same line.
 fn join(lines: &mut Vec<String>, reading: &str, overlaps: bool) {
     let bare = |line: &str| line.to_lowercase().replace(|sign: char| !sign.is_alphanumeric(), "");
-    let is_same = |one: &str, other: &str| figures::of(one) == figures::of(other) && strsim::normalized_levenshtein(&bare(one), &bare(other)) > 0.8;
+    let is_same = |one: &str, other: &str| {
+        figures::of(one) == figures::of(other)
+            && strsim::normalized_levenshtein(&bare(one), &bare(other)) > 0.8
+    };
     let mut new = reading.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
     new.next_if(|first| overlaps && lines.last().is_some_and(|last| is_same(last, first)));
     lines.extend(new.map(String::from));

@@ -34,4 +34,7 @@ mod skills;
 mod storage;
 mod streams;
 mod tables;
+mod tiers;
 mod turns;
+mod vision;
+mod workers;

@@ -51,7 +51,8 @@ pub fn page_count(bytes: Vec<u8>) -> Result<usize> {
 pub fn scan(bytes: Vec<u8>, page: u32) -> Result<image::DynamicImage> {
     let (pdf, index) = (PdfDocument::from_bytes(bytes).map_err(refusal)?, page.saturating_sub(1) as usize);
     let pictures = pdf.extract_images(index).map_err(refusal)?;
-    let largest = pictures.iter().max_by_key(|picture| u64::from(picture.width()) * u64::from(picture.height()));
+    let largest =
+        pictures.iter().max_by_key(|picture| u64::from(picture.width()) * u64::from(picture.height()));
     let picture = largest.ok_or(Error::Scanned)?.to_dynamic_image().map_err(refusal)?;
     Ok(match pdf.get_page_rotation(index).unwrap_or(0).rem_euclid(360) {
         90 => picture.rotate90(),

@@ -16,7 +16,9 @@ use crate::reach::Place;
 
 static COLLECTS: LazyLock<Regex> = LazyLock::new(|| {
     let english = r"(?:of|from|in|for) (?:every|each|all)(?-u:\b).*(?:in|into|to|as) (?:an?|one) (?:\w+ )?(?:(?:spread)?sheet|table|workbook|excel)";
-    pattern(&format!("{english}|(?:每[一份个张]|所有|全部|各[份个]).*(?:汇总|整理|提取|做|放|填|列|写)[成到进入].{{0,8}}(?:表|excel)"))
+    pattern(&format!(
+        "{english}|(?:每[一份个张]|所有|全部|各[份个]).*(?:汇总|整理|提取|做|放|填|列|写)[成到进入].{{0,8}}(?:表|excel)"
+    ))
 });
 static FOLDER: LazyLock<Regex> = LazyLock::new(|| pattern("folder|directory|文件夹|目录"));
 static PICTURES: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
@@ -30,7 +32,12 @@ static PICTURES: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
 
 impl Guide<'_> {
     /// Gives the answer, if a worker has done what was asked.
-    pub(super) async fn hand_over(&mut self, catalog: &Catalog, request: &Request, message: &Message) -> Step<Option<String>> {
+    pub(super) async fn hand_over(
+        &mut self,
+        catalog: &Catalog,
+        request: &Request,
+        message: &Message,
+    ) -> Step<Option<String>> {
         let said = crate::tokens::prefix(&request.latest, 80);
         if let Some((_, tool)) = PICTURES.iter().find(|(cue, _)| cue.is_match(said)) {
             let read = result(self.call(tool, json!({}), self.model.context / 3).await?);
@@ -45,7 +52,12 @@ impl Guide<'_> {
             (_, named) if named.len() == 1 => named,
             // Otherwise it is about the rows of some table.
             _ if !FOLDER.is_match(said) => return Ok(None),
-            (_, named) if named.is_empty() && catalog.files.iter().all(|file| file.is_table() || !file.shown.contains('/')) => vec![".".into()],
+            (_, named)
+                if named.is_empty()
+                    && catalog.files.iter().all(|file| file.is_table() || !file.shown.contains('/')) =>
+            {
+                vec![".".into()]
+            }
             _ => {
                 return Err(self.say(text!(
                     "Which folder do you mean? Ask again with its name, or attach the documents.",
@@ -53,11 +65,20 @@ impl Guide<'_> {
                 )));
             }
         };
-        let task = format!("Request: {}\nList the columns that it asks for, in its own words.", message.content);
+        let task =
+            format!("Request: {}\nList the columns that it asks for, in its own words.", message.content);
         let list = json!({"type": "array", "items": {"type": "string"}, "minItems": 1, "maxItems": 12});
         let reply = self.json(task, list, 150).await?;
-        let is_asked = |field: &&str| words::of(field).iter().all(|word| words::of(said).contains(word)) && !field.trim().is_empty();
-        let fields: Vec<&str> = reply.as_array().into_iter().flatten().filter_map(|field| field.as_str()).filter(is_asked).collect();
+        let is_asked = |field: &&str| {
+            words::of(field).iter().all(|word| words::of(said).contains(word)) && !field.trim().is_empty()
+        };
+        let fields: Vec<&str> = reply
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|field| field.as_str())
+            .filter(is_asked)
+            .collect();
         if fields.is_empty() {
             return Ok(None);
         }
@@ -69,7 +90,11 @@ impl Guide<'_> {
 
 /// The folders with documents in them whose names the request has.
 fn folders(catalog: &Catalog, request: &str) -> Vec<String> {
-    let holding = catalog.files.iter().filter(|file| !file.is_table()).filter_map(|file| Some(file.shown.rsplit_once('/')?.0));
+    let holding = catalog
+        .files
+        .iter()
+        .filter(|file| !file.is_table())
+        .filter_map(|file| Some(file.shown.rsplit_once('/')?.0));
     let is_named = |folder: &&str| {
         let terms = words::telling(folder.rsplit('/').next().unwrap_or_default());
         !terms.is_empty() && words::found_in(&terms, request).len() == terms.len()

@@ -43,10 +43,16 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     let file = scope.find(argument(&arguments, "path")).await?;
     let (page, sheet) = (given(&arguments, "page"), given(&arguments, "sheet").filter(|_| file.is_table()));
     let wanted = |parts: &[Part]| {
-        let chosen = page.as_ref().or(sheet.as_ref()).filter(|_| parts.len() > 1).map_or(Ok(0..parts.len()), |page| choose(parts, page));
+        let chosen = page
+            .as_ref()
+            .or(sheet.as_ref())
+            .filter(|_| parts.len() > 1)
+            .map_or(Ok(0..parts.len()), |page| choose(parts, page));
         chosen.map_err(|advice| Fault::unfit(&file.shown).because(advice))
     };
-    let opened = scans::open(scope, &file, wanted, if scope.room == usize::MAX { usize::MAX } else { SCANS_AT_ONCE }).await?;
+    let opened =
+        scans::open(scope, &file, wanted, if scope.room == usize::MAX { usize::MAX } else { SCANS_AT_ONCE })
+            .await?;
     let chosen = wanted(&opened.document.parts)?;
     let first_line = (arguments["from_line"].as_f64().unwrap_or(1.0) as usize).max(1);
     extract(&file, &opened, chosen, first_line, scope.room)
