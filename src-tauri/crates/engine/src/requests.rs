@@ -12,6 +12,10 @@ use crate::{Engine, Result, agent, checkup, disk, export, files, gateway, monito
 
 impl Engine {
     pub async fn handle(&self, request: Request) -> Result<Reply> {
+        Box::pin(self.route(request)).await
+    }
+
+    async fn route(&self, request: Request) -> Result<Reply> {
         let core = &self.core;
         let Core { config, store, settings, servers, mcp, skills, events, .. } = &**core;
         Ok(match request {

@@ -45,8 +45,8 @@ pub async fn steps(run: &mut Run, mut request: Message, caller: Option<Caller>) 
         request.briefing = format!("{instructions}\n\n");
         run.core.store.save_briefing(request.id, &request.briefing).await?;
     }
-    run.steps(request.clone()).await?;
-    run.have_reviewed(&request).await
+    Box::pin(run.steps(request.clone())).await?;
+    Box::pin(run.have_reviewed(&request)).await
 }
 
 impl Relay {

@@ -81,8 +81,9 @@ pub async fn start(
         is_second_try: replaces.is_some(),
         last_table: None,
     };
+    // These futures are large, and unboxed they overflow the stack of a debug build.
     core.tasks.spawn(async move {
-        let outcome = AssertUnwindSafe(caller::steps(&mut run, message, caller)).catch_unwind().await;
+        let outcome = AssertUnwindSafe(caller::steps(&mut run, message, caller).boxed()).catch_unwind().await;
         finish(&run.core, run.turn, outcome.unwrap_or_else(|_| Err(Fault::internal()))).await;
     });
     Ok(turn)

@@ -100,7 +100,7 @@ impl Asking<'_> {
                 Err(fault) => return (written, Err(fault)),
             };
             let began = Instant::now();
-            let outcome = self.attempt(context, &prompt, retries > 0, &mut written).await;
+            let outcome = Box::pin(self.attempt(context, &prompt, retries > 0, &mut written)).await;
             let may_retry = match outcome.as_ref().map_err(|fault| fault.code) {
                 Err(Code::ContextOverflow) if written.raw.is_empty() && context.squeeze(&prompt) => continue,
                 Err(Code::StreamCut | Code::ServerError) => true,

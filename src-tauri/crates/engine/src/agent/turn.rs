@@ -77,7 +77,7 @@ impl Run {
             specs.retain(|spec| is_about_more && !workers::is_one(&spec.name));
         } else if is_led && skill.is_none() {
             let chat = core.store.history(&self.turn.session_id).await?;
-            match guide(self, &toolbox, &likely, model.clone(), &request, &chat).await {
+            match Box::pin(guide(self, &toolbox, &likely, model.clone(), &request, &chat)).await {
                 End::Answer(answer) => return self.add_message(&answer, "").await.map(drop),
                 End::Failed(fault) => return Err(fault),
                 End::Reply(written) => first = Some(*written),
