@@ -25,8 +25,22 @@ const CHUNK_TOKENS: usize = 1000;
 const MOST_TOKENS: usize = 300_000;
 const SOURCES: usize = 12;
 
-const INSTRUCTIONS: &str = "INSTRUCTIONS";
-const EXAMPLES: &[(&str, &str)] = &[];
+const INSTRUCTIONS: &str = "Label each numbered sentence of a specification.\n\
+    feature: a requirement on what the new system does or lets people do\n\
+    quality: a requirement on its speed, security, capacity, availability or ease of use\n\
+    background: anything else, such as history, today's practice or remarks";
+const EXAMPLES: &[(&str, &str)] = &[(
+    "1. The canteen opened in 2009.\n\
+    2. Staff shall be able to order lunch online.\n\
+    3. Today orders are written on a board, which must be wiped daily.\n\
+    4. The menu loads in under a second.\n\
+    5. Cooks need a list of the day's orders.\n\
+    6. The chef said that queues were long.\n\
+    7. 订单数据须加密保存。\n\
+    8. 本章介绍订餐流程。\n\
+    9. 支持按部门统计餐费。",
+    r#""1 background 2 feature 3 background 4 quality 5 feature 6 background 7 quality 8 background 9 feature""#,
+)];
 
 pub fn tool() -> BuiltIn {
     BuiltIn {
@@ -126,7 +140,7 @@ impl Task for Labelling {
         let lines: Vec<String> =
             units.iter().zip(1..).map(|(one, number)| format!("{number}. {}", one.text)).collect();
         let labels: Vec<String> =
-            (1..=units.len()).map(|number| format!("{number} (function|quality|no)")).collect();
+            (1..=units.len()).map(|number| format!("{number} (background|feature|quality)")).collect();
         Question {
             instructions: INSTRUCTIONS.into(),
             examples: EXAMPLES,
@@ -146,9 +160,9 @@ impl Task for Labelling {
         let labelled =
             units.iter().zip(said.chunks(2)).zip(1..).filter_map(|((one, pair), number)| match pair[1] {
                 _ if pair[0].parse() != Ok(number) => Some(Err(wrong())),
-                "function" => Some(Ok((one.clone(), "functional"))),
+                "feature" => Some(Ok((one.clone(), "functional"))),
                 "quality" => Some(Ok((one.clone(), "non_functional"))),
-                "no" => None,
+                "background" => None,
                 _ => Some(Err(wrong())),
             });
         labelled.collect()

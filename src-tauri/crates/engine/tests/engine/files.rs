@@ -29,7 +29,7 @@ async fn files_are_listed_and_read_whatever_their_encoding() {
     assert!(result("read_file", json!({"path": "note.md"})).await.contains("Notes.md"));
     assert_eq!(
         code(&desk.call("read_file", json!({"path": "photo.png"})).await.error),
-        Some(Code::UnsupportedKind)
+        Some(Code::NotAPicture)
     );
 }
 

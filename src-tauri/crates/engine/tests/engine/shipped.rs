@@ -52,7 +52,7 @@ async fn every_shipped_skill_loads_in_both_languages() {
     let desk = trusting().await;
     desk.tool_names().await;
     let skills = desk.status().await.skills;
-    assert_eq!(skills.len(), 7);
+    assert_eq!(skills.len(), 10);
     for skill in skills {
         assert_eq!(
             (&skill.errors[..], skill.enabled, &skill.name),

@@ -167,3 +167,17 @@ async fn a_small_model_is_asked_for_each_numbered_call_in_turn() {
     assert_eq!(forced, [Some(json!("calculate")), Some(json!("write_file")), None]);
     assert!(turn.error.is_none() && desk.work("fee.md").exists());
 }
+
+#[tokio::test]
+async fn a_question_that_no_file_bears_on_goes_to_the_tool_that_does() {
+    let mut desk = guided().await;
+    put(
+        desk.data("skills/bays/bays.yaml"),
+        "name: free_bays\ndescription: Which parking bays are free\ncommand: [node]\n",
+    );
+    desk.model.reply([say("\"reply\"")]);
+    desk.ask("Any bays left today?").await;
+    assert_eq!(offered(&desk), ["free_bays"]);
+    desk.choosing(None, "What does accrual mean?", &["reply", "A cost that is owed."]).await;
+    assert_eq!(offered(&desk).len(), 0);
+}

@@ -73,10 +73,10 @@ async fn at_l2_a_workers_chunk_is_reviewed_too_and_stands_if_the_reviewer_fails(
             .unwrap()
             .len()
     };
-    desk.model.reply([say("\"1 no 2 no 3 quality\"")]);
+    desk.model.reply([say("\"1 background 2 background 3 quality\"")]);
     assert_eq!(count().await, 1);
-    desk.model.reply([say("\"1 no 2 no 3 quality\"")]).reply([say(LABELS)]);
-    stronger.reply([say(r#"{"issues": ["2 is missed"], "required_repairs": ["Label 2 function"]}"#)]);
+    desk.model.reply([say("\"1 background 2 background 3 quality\"")]).reply([say(LABELS)]);
+    stronger.reply([say(r#"{"issues": ["2 is missed"], "required_repairs": ["Label 2 feature"]}"#)]);
     assert_eq!(count().await, 2);
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::desk::{Desk, code, guided, put, strings};
 
 const SPEC: &str = "# Gates\nThe yard opened in 1990. Guards shall log each van.\n# Speed\n- 页面应在两秒内打开。\nGuards shall log each van.";
-pub const LABELS: &str = "\"1 no 2 function 3 quality\"";
+pub const LABELS: &str = "\"1 background 2 feature 3 quality\"";
 
 pub async fn desk() -> Desk {
     let desk = guided().await;
@@ -48,7 +48,7 @@ async fn requirements_are_quoted_by_code_once_each_and_an_invalid_reply_is_asked
 #[tokio::test]
 async fn a_chunk_that_fails_is_halved_then_reported_and_is_all_that_is_asked_next_time() {
     let desk = desk().await;
-    for reply in ["?", "?", "\"1 no\"", "?", "?", "?", "?", "\"1 quality\""] {
+    for reply in ["?", "?", "\"1 background\"", "?", "?", "?", "?", "\"1 quality\""] {
         desk.model.reply([say(reply)]);
     }
     let found = json_of(&desk, "extract_requirements", json!({"path": "spec.md"})).await;
@@ -60,8 +60,7 @@ async fn a_chunk_that_fails_is_halved_then_reported_and_is_all_that_is_asked_nex
 
     put(desk.work("long.txt"), (0..20).map(|number| format!("Rule {number} holds.\n")).collect::<String>());
     let all = |count: usize| {
-        json!((1..=count).map(|number| format!("{number} function")).collect::<Vec<_>>().join(" "))
-            .to_string()
+        json!((1..=count).map(|number| format!("{number} feature")).collect::<Vec<_>>().join(" ")).to_string()
     };
     desk.model.reply([say(&all(8))]).reply([Step::Refuse(500, "out of memory".into())]);
     let found = json_of(&desk, "extract_requirements", json!({"path": "long.txt"})).await;

@@ -82,6 +82,12 @@ pub fn plain(request: &Request) -> Option<Kind> {
     Some(Kind { source: source?, ending: None })
 }
 
+pub fn asks_for_email(request: &str) -> bool {
+    static EMAIL: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?:draft|write|compose) (?:\w+ ){0,2}e-?mail|(?:起草|写).{0,8}邮件"));
+    EMAIL.is_match(request)
+}
+
 /// The words that a request to search is after.
 pub fn sought(request: &str) -> String {
     let rest = SEARCHING.replace_all(request, " ");

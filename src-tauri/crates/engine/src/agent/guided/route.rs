@@ -8,9 +8,10 @@ use super::follow_up::Request;
 use super::kind::{self, Ending, Kind, Source};
 use super::rank::Ranking;
 use super::{End, Guide, Step};
-use crate::mentions::{asks_for_prose, files, words};
+use crate::mentions::{self, asks_for_prose, files, words};
 use crate::reach::Place;
 use crate::tokens;
+use crate::tools::Tool;
 
 const SURE_OF_SKILL: f64 = 0.7;
 const WRITABLE: [&str; 8] = ["txt", "md", "csv", "tsv", "json", "eml", "docx", "xlsx"];
@@ -85,6 +86,19 @@ impl Guide<'_> {
                 kind::read(&reply, &odds, request).ok_or(End::Free(None))?
             }
         };
+
+        let is_to_mail =
+            !mentions::addresses(&request.latest).is_empty() && kind::asks_for_email(&request.latest);
+        let ending = ending.or(is_to_mail.then_some(Ending::Email));
+        // The model sorts any question as one for the files, even when only a tool can answer it.
+        let is_a_question = matches!(source, Source::Nothing | Source::Files { summaries: 0, .. })
+            && ending.is_none()
+            && target.is_none();
+        let has_a_file =
+            !request.named.is_empty() || choices.iter().any(|item| item.weight(&request.weights) >= LIKELY);
+        if let Some(tool) = self.tool_for(request).filter(|_| is_a_question && !has_a_file) {
+            return Ok(Route::of(Want::Tool(tool)));
+        }
 
         let mut route = match source {
             Source::Files { summaries, questions } => {
@@ -219,6 +233,20 @@ impl Guide<'_> {
             }
         }
         Ok(target)
+    }
+
+    /// The company's tool whose name and first words have most of the request's, and at least a third.
+    fn tool_for(&self, request: &Request) -> Option<String> {
+        let terms = words::telling(&request.rest);
+        let added = self
+            .toolbox
+            .enabled()
+            .filter(|tool| matches!(tool.provider, Provider::Skill { .. } | Provider::Mcp { .. }));
+        let shared = |tool: &Tool| {
+            words::found_in(&terms, &format!("{} {}", tool.name, catalog::briefly(&tool.description))).len()
+        };
+        let best = added.max_by_key(|tool| shared(tool))?;
+        (shared(best) * 3 >= terms.len().max(1)).then(|| best.name.clone())
     }
 
     /// Of the tools that are too many to list, those that share most words with the request.
