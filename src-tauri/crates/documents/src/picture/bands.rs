@@ -14,6 +14,8 @@ const LINES_A_TILE: usize = 6;
 const MOST_TILES: usize = 40;
 /// A wider picture is two pages or two screens, if there is a gutter down its middle.
 const WIDEST: u32 = 2600;
+/// Up to this size, a picture with little text is left whole.
+const PLAIN_SIDE: u32 = 1800;
 const MARGIN: u32 = 12;
 
 #[derive(Debug)]
@@ -22,18 +24,21 @@ pub struct Area {
     pub top: u32,
     pub width: u32,
     pub height: u32,
-    pub lines: usize,
+    /// For each line, how many cells it has.
+    pub cells: Vec<usize>,
     pub overlaps: bool,
 }
 
 pub fn areas(picture: &GrayImage) -> Vec<Area> {
     let (width, height) = picture.dimensions();
-    let columns = count_ink(picture, 0..width).1;
-    let middle = width / 3..width * 2 / 3;
+    let columns = count_ink(picture, 0..width, 0..height).1;
     let is_gutter =
         |x: &u32| columns[(x - MARGIN) as usize..(x + MARGIN) as usize].iter().all(|ink| *ink == 0);
     let is_spread = width > WIDEST && width > height * 5 / 4;
-    match middle.filter(|x| is_spread && is_gutter(x)).min_by_key(|x| x.abs_diff(width / 2)) {
+    match (width / 3..width * 2 / 3)
+        .filter(|x| is_spread && is_gutter(x))
+        .min_by_key(|x| x.abs_diff(width / 2))
+    {
         Some(gutter) => {
             [0..gutter, gutter..width].into_iter().flat_map(|side| strips(picture, side)).collect()
         }
@@ -41,11 +46,11 @@ pub fn areas(picture: &GrayImage) -> Vec<Area> {
     }
 }
 
-/// The ink in each row, and in each of these columns.
-fn count_ink(picture: &GrayImage, side: Range<u32>) -> (Vec<u32>, Vec<u32>) {
-    let (mut rows, mut columns) = (Vec::new(), vec![0; side.len()]);
-    for row in picture.as_raw().chunks(picture.width() as usize) {
-        let (row, mut ink) = (&row[side.start as usize..side.end as usize], 0);
+/// The ink in each row and in each column of a part of the picture.
+fn count_ink(picture: &GrayImage, across: Range<u32>, down: Range<u32>) -> (Vec<u32>, Vec<u32>) {
+    let (mut rows, mut columns) = (Vec::new(), vec![0; across.len()]);
+    for row in picture.as_raw().chunks(picture.width() as usize).skip(down.start as usize).take(down.len()) {
+        let (row, mut ink) = (&row[across.start as usize..across.end as usize], 0);
         for x in (1..row.len()).filter(|x| row[*x].abs_diff(row[x - 1]) > CONTRAST) {
             (ink, columns[x]) = (ink + 1, columns[x] + 1);
         }
@@ -54,20 +59,18 @@ fn count_ink(picture: &GrayImage, side: Range<u32>) -> (Vec<u32>, Vec<u32>) {
     (rows, columns)
 }
 
+/// Strips keep the full width. Some models scale a picture up until its longer side fills their view,
+/// and take three times as long over a square as over a strip.
 fn strips(picture: &GrayImage, side: Range<u32>) -> Vec<Area> {
-    let (rows, columns) = count_ink(picture, side.clone());
-    let (height, tallest) = (picture.height(), (side.len() as u32 * 3 / 4).max(400));
-    let inked = |counts: &[u32]| {
-        Some(
-            counts.iter().position(|ink| *ink > 0)? as u32
-                ..counts.iter().rposition(|ink| *ink > 0)? as u32 + 1,
-        )
-    };
-    let across = inked(&columns).unwrap_or(0..side.len() as u32);
-    let (left, right) = (across.start.saturating_sub(MARGIN), (across.end + MARGIN).min(side.len() as u32));
-
-    let lines = lines(&rows, tallest);
-    let most = LINES_A_TILE.max(lines.len() / MOST_TILES + 2);
+    let (width, height) = (side.len() as u32, picture.height());
+    let lines = lines(&count_ink(picture, side.clone(), 0..height).0, (width * 3 / 4).max(400));
+    let cells: Vec<usize> = lines.iter().map(|line| count_cells(picture, side.clone(), line)).collect();
+    if lines.is_empty()
+        || (width.max(height) <= PLAIN_SIDE && cells.iter().sum::<usize>() <= 2 * LINES_A_TILE)
+    {
+        return vec![Area { left: side.start, top: 0, width, height, cells, overlaps: false }];
+    }
+    let (most, tallest) = (LINES_A_TILE.max(lines.len() / MOST_TILES + 2), (width / 4).max(300) - 2 * MARGIN);
     let (mut areas, mut first, mut overlaps) = (Vec::new(), 0, false);
     while first < lines.len() {
         let fitting = lines[first..]
@@ -81,21 +84,26 @@ fn strips(picture: &GrayImage, side: Range<u32>) -> Vec<Area> {
         let (top, bottom) =
             (lines[first].start.saturating_sub(MARGIN).max(above), (lines[end - 1].end + MARGIN).min(below));
         areas.push(Area {
-            left: side.start + left,
+            left: side.start,
             top,
-            width: right - left,
+            width,
             height: bottom - top,
-            lines: end - first,
+            cells: cells[first..end].into(),
             overlaps,
         });
         let repeats = end < lines.len() && end - first > 2;
         overlaps = repeats || lines.get(end).is_some_and(|next| next.start < lines[end - 1].end);
         first = end - usize::from(repeats);
     }
-    if areas.is_empty() {
-        areas.push(Area { left: side.start, top: 0, width: side.len() as u32, height, lines: 0, overlaps });
-    }
     areas
+}
+
+/// How many pieces of text stand well apart in a line. What goes on above and below the line is a rule.
+fn count_cells(picture: &GrayImage, across: Range<u32>, line: &Range<u32>) -> usize {
+    let (rows, columns) = count_ink(picture, across, line.start.saturating_sub(2)..line.end + 2);
+    let inked: Vec<usize> =
+        (0..columns.len()).filter(|x| (1..rows.len()).contains(&(columns[*x] as usize))).collect();
+    inked.chunk_by(|one, next| next - one <= line.len().max(10) * 3 / 2).count().max(1)
 }
 
 /// The runs of rows that have ink. One with no blank band in it is cut into overlapping pieces.
@@ -152,11 +160,11 @@ mod tests {
             });
             let areas = areas(&picture);
             for line in &lines {
-                let holds = |area: &Area| area.top <= line.start && line.end <= area.top + area.height && area.left <= 20;
+                let holds = |area: &Area| area.top <= line.start && line.end <= area.top + area.height;
                 let misses = |area: &Area| line.end <= area.top || area.top + area.height <= line.start;
                 prop_assert!(areas.iter().any(holds) && areas.iter().all(|area| holds(area) || misses(area)), "{line:?} {areas:?}");
             }
-            prop_assert!(areas.len() >= lines.len().div_ceil(LINES_A_TILE));
+            prop_assert!(areas.iter().all(|area| area.cells.len() <= 2 * LINES_A_TILE && area.cells.iter().all(|cells| *cells == 1)));
         }
     }
 }

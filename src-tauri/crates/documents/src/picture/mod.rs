@@ -28,8 +28,8 @@ pub enum Form {
 pub struct Tile {
     /// In Base64.
     pub png: String,
-    /// How many lines of text it seems to have.
-    pub lines: usize,
+    /// For each line of text that it seems to have, how many pieces stand well apart in it.
+    pub cells: Vec<usize>,
     /// It begins with the end of the tile before it.
     pub overlaps: bool,
 }
@@ -42,15 +42,15 @@ pub fn is_picture_name(name: &str) -> bool {
 pub fn prepare(path: &Path, page: Option<u32>, form: Form) -> Result<Vec<Tile>> {
     let bytes = bytes_of(path)?;
     let picture = on_white(page.map_or_else(|| decode(&bytes), |page| pdf::scan(bytes.clone(), page))?);
-    let whole = |side| Ok(vec![Tile { png: encode(&picture, side)?, lines: 0, overlaps: false }]);
+    let whole = |side| Ok(vec![Tile { png: encode(&picture, side)?, cells: Vec::new(), overlaps: false }]);
     match form {
         Form::Whole => whole(LONGEST_SIDE),
         Form::Thumbnail => whole(THUMBNAIL_SIDE),
         Form::Tiles => {
-            let tile = |bands::Area { left, top, width, height, lines, overlaps }| {
+            let tile = |bands::Area { left, top, width, height, cells, overlaps }| {
                 Ok(Tile {
                     png: encode(&picture.crop_imm(left, top, width, height), LONGEST_SIDE)?,
-                    lines,
+                    cells,
                     overlaps,
                 })
             };

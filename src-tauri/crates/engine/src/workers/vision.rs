@@ -1,26 +1,32 @@
 //! Reads pictures with the vision model, whole or in tiles.
 
+use std::sync::LazyLock;
+
 use deskhand_documents::picture::{Form, Tile};
+use deskhand_documents::query::shown;
 use deskhand_protocol::{Fault, Source, text};
 use futures_util::FutureExt;
+use regex::Regex;
 use serde_json::{Value, json};
 
 use super::schema;
 use crate::agent::Context;
 use crate::documents::Reader;
 use crate::documents::wording::counted;
-use crate::mentions::figures;
+use crate::mentions::{figures, pattern};
 use crate::model::{ChatModel, Entry, Prompt};
 use crate::reach::Place;
 use crate::tools::built_in::{BuiltIn, Does, argument, given, path};
 use crate::tools::{Output, Scope, fingerprint};
-use crate::{Result, disk};
+use crate::{Result, disk, tokens};
 
 const TRANSCRIBE: &str = "Transcribe all the text in this image, line by line.";
 const DESCRIBE: &str = "Describe this image.";
 const REPLY_TOKENS: usize = 1200;
-/// A model that writes more than this for each line has begun to repeat itself.
-const TOKENS_A_LINE: usize = 90;
+const CUT_OFF: &str = "\n[The reading of this part was cut off.]";
+/// A picture with less text than this is described too.
+const LEAST_TOKENS: usize = 4;
+const MOST_COLUMNS: usize = 16;
 
 pub fn whole() -> BuiltIn {
     BuiltIn {
@@ -80,37 +86,67 @@ pub async fn read(
     let mut lines: Vec<String> = Vec::new();
     for (done, tile) in tiles.iter().enumerate() {
         scope.progress(done, tiles.len());
-        let room = if question.is_some() || tiles.len() == 1 {
-            REPLY_TOKENS
-        } else {
-            REPLY_TOKENS.min((tile.lines + 2) * TOKENS_A_LINE)
+        let mut reading = match question {
+            Some(question) => ask(scope, model, tile, question, None).await?,
+            None => as_lines(&ask(scope, model, tile, TRANSCRIBE, Some(layout(tile))).await?),
         };
-        let mut reading = ask(scope, model, tile, question.unwrap_or(TRANSCRIBE), room).await?;
-        if !reading.contains(char::is_alphanumeric) && tiles.len() == 1 {
-            reading = ask(scope, model, tile, DESCRIBE, room).await?;
+        if question.is_none() && tiles.len() == 1 && tokens::estimate(&reading) < LEAST_TOKENS {
+            reading = format!("{reading}\n{}", ask(scope, model, tile, DESCRIBE, None).await?);
         }
         join(&mut lines, &reading, tile.overlaps);
     }
     if lines.is_empty() { Err(Fault::empty_reply()) } else { Ok(lines.join("\n")) }
 }
 
+/// Left to itself, a small model describes the picture, or reads only the first column of a table.
+fn layout(tile: &Tile) -> Value {
+    let texts = |count: &usize| json!({"type": "array", "items": {"type": "string"}, "minItems": count, "maxItems": count});
+    let rows = tile.cells.iter().filter(|cells| **cells > 1).count();
+    match rows >= 2 && rows * 2 >= tile.cells.len() && tile.cells.iter().all(|cells| *cells <= MOST_COLUMNS) {
+        true => json!({"type": "array", "prefixItems": tile.cells.iter().map(texts).collect::<Value>()}),
+        false => json!({"type": "array", "items": {"type": "string"}}),
+    }
+}
+
+/// A list that was cut off keeps its whole texts, and says so. A server may also have ignored the layout.
+fn as_lines(reply: &str) -> String {
+    static TEXT: LazyLock<Regex> = LazyLock::new(|| pattern(r#""(?:[^"\\]|\\.)*""#));
+    let line = |row: &Value| {
+        row.as_array()
+            .map_or_else(|| shown(row), |cells| cells.iter().map(shown).collect::<Vec<_>>().join(" | "))
+    };
+    match serde_json::from_str::<Vec<Value>>(reply) {
+        Ok(rows) => rows.iter().map(line).collect::<Vec<_>>().join("\n"),
+        Err(_) if reply.ends_with(CUT_OFF) && reply.trim_start().starts_with('[') => {
+            let mut texts: Vec<String> =
+                TEXT.find_iter(reply).filter_map(|text| serde_json::from_str(text.as_str()).ok()).collect();
+            texts.dedup();
+            texts.join("\n") + CUT_OFF
+        }
+        Err(_) => reply.into(),
+    }
+}
+
 /// Readings are kept in the cache, since a scanned page is mostly asked about again.
-async fn ask(scope: &Scope, model: &ChatModel, tile: &Tile, question: &str, room: usize) -> Result<String> {
+async fn ask(
+    scope: &Scope,
+    model: &ChatModel,
+    tile: &Tile,
+    question: &str,
+    format: Option<Value>,
+) -> Result<String> {
     let folder = scope.core.config.replies_folder();
-    let file = folder.join(&fingerprint([&model.name, question, &tile.png])[..32]);
+    let file =
+        folder.join(&fingerprint([&model.name, question, &json!(format).to_string(), &tile.png])[..32]);
     if let Ok(Some(kept)) = disk::read_text(&file) {
         return Ok(kept);
     }
     let (entries, pictures) = (vec![Entry::User(question.into())], vec![tile.png.clone()]);
-    let prompt = Prompt { entries, pictures, is_brief: true, ..Prompt::default() };
-    let (written, outcome) = scope.asking().reply(&mut Context::aside(model.clone(), prompt, room)).await;
+    let prompt = Prompt { entries, pictures, format, is_brief: true, ..Prompt::default() };
+    let (written, outcome) =
+        scope.asking().reply(&mut Context::aside(model.clone(), prompt, REPLY_TOKENS)).await;
     outcome?;
-    let mut lines: Vec<&str> = written.content.lines().filter(|line| !line.starts_with("```")).collect();
-    if written.at_limit {
-        lines.dedup();
-        lines.push("[The reading of this part was cut off.]");
-    }
-    let reading = lines.join("\n");
+    let reading = written.content + if written.at_limit { CUT_OFF } else { "" };
     disk::create_folder(&folder)
         .and_then(|()| disk::write(&file, reading.as_bytes(), disk::Mode::Replace))
         .ok();

@@ -33,11 +33,11 @@ fn unloaded(desk: &Desk) -> Vec<String> {
 async fn a_dense_picture_is_read_in_tiles_and_only_the_shared_line_is_dropped() {
     let desk = seeing().await;
     draw(desk.work("list.png"), 14);
-    for reading in ["Bolts 10\nNuts 20", "nuts: 20\nNuts 20\nPins 30", "Pins 31"] {
+    for reading in [r#"[["Bolts", "10"], "Nuts 20"]"#, "nuts: 20\nNuts 20\nPins 30", "Pins 31"] {
         desk.model.reply([say(reading)]);
     }
     let call = desk.call("analyze_image_detailed", json!({"path": "list.png"})).await;
-    assert_eq!(call.result.unwrap(), "Bolts 10\nNuts 20\nNuts 20\nPins 30\nPins 31");
+    assert_eq!(call.result.unwrap(), "Bolts | 10\nNuts 20\nNuts 20\nPins 30\nPins 31");
     assert!(desk.sent()["messages"][0]["images"][0].as_str().unwrap().starts_with("iVBOR"));
 
     std::fs::write(desk.work("bad.png"), "no picture").unwrap();
