@@ -8,7 +8,7 @@ import { installTools } from './setup/tools.js'
 installTools({ testing: true })
 run(['cargo', 'fmt', '--all', '--check'])
 for (const script of ['lint', 'types', 'test:ui', 'build']) run(['npm', 'run', script])
-run([systemPython, '-m', 'unittest', 'bench.tasks.test_judge'])
+run([systemPython, '-m', 'unittest', 'bench.tasks.test_judge', 'bench.workers.test_judge'])
 run(['cargo', 'build', '--locked', '--workspace', '--all-targets'])
 run(['cargo', 'test', '--locked', '--workspace'])
 run(['cargo', 'clippy', '--locked', '--workspace', '--all-targets', '--', '-D', 'warnings'])

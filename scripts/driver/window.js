@@ -11,7 +11,7 @@ const SYSTEM_PYTHON = '/usr/bin/python3'
 export const ENTER = '\uE007'
 
 /** `send` finds `data-test="send"`, and `turn[data-status=done] answer` finds one inside another. */
-const css = (names) => names.replace(/(^| )([a-z-]+)/g, '$1[data-test="$2"]')
+const css = (names) => names.replace(/(^| )([a-z][a-z\d-]*)/g, '$1[data-test="$2"]')
 
 export class Window {
   static async open(pc, tries = 3) {
@@ -100,6 +100,17 @@ export class Window {
     await this.see('drop-zone')
     await this.pc.start(['xdotool', 'mouseup', '1']).exited
     await until('they are attached', async () => (await this.texts('attachment')).length === files.length)
+  }
+
+  /** Puts a picture on the real clipboard. */
+  copy(picture) {
+    return this.pc.start([SYSTEM_PYTHON, path.join(root, 'scripts/driver/clipboard.py'), picture]).firstLine()
+  }
+
+  /** Presses Ctrl+V in the message field, on the real keyboard. */
+  async paste() {
+    await this.click('composer')
+    await this.pc.start(['xdotool', 'mousemove', '600', '300', 'sleep', '0.2', 'key', 'ctrl+v']).exited
   }
 
   async saveAs(file) {

@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use deskhand_documents::kind::is_document_name;
+use deskhand_documents::picture::is_picture_name;
 use deskhand_protocol::{Event, Fault, Language, Saved, Status, ToolCall, ToolInfo, Trace};
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -128,10 +130,10 @@ impl Engine {
             .await
     }
 
-    /// A file that a chat's tools may read, and whether it is a document, which is safe to open.
+    /// A file that a chat's tools may read, and whether it is a document or a picture, which is safe to open.
     pub async fn reachable_file(&self, session_id: Option<&str>, path: &str) -> Result<(PathBuf, bool)> {
         let file = self.core.reach(session_id).await?.resolve(path)?;
-        let found = (file.whole().into(), deskhand_documents::kind::is_document_name(&file.shown));
+        let found = (file.whole().into(), is_document_name(&file.shown) || is_picture_name(&file.shown));
         if file.real.is_file() { Ok(found) } else { Err(Fault::file_missing(file.shown)) }
     }
 

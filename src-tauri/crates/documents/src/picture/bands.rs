@@ -78,7 +78,13 @@ fn strips(picture: &GrayImage, side: Range<u32>) -> Vec<Area> {
             .take(most)
             .take_while(|line| line.end - lines[first].start <= tallest)
             .count();
-        let end = first + fitting.max(1);
+        // A table gets tiles of its own, so that all their lines have one form.
+        let starts_table = |line: &usize| {
+            cells[line - 1] == 1
+                && cells.get(*line..line + 3).is_some_and(|rows| rows.iter().all(|row| *row > 1))
+        };
+        let table = (first + 1..=first + fitting).find(starts_table);
+        let end = table.unwrap_or(first + fitting.max(1));
         let above = first.checked_sub(1).map_or(0, |before| lines[before].end.min(lines[first].start));
         let below = lines.get(end).map_or(height, |next| next.start.max(lines[end - 1].end));
         let (top, bottom) =
@@ -91,7 +97,7 @@ fn strips(picture: &GrayImage, side: Range<u32>) -> Vec<Area> {
             cells: cells[first..end].into(),
             overlaps,
         });
-        let repeats = end < lines.len() && end - first > 2;
+        let repeats = end < lines.len() && end - first > 2 && table.is_none();
         overlaps = repeats || lines.get(end).is_some_and(|next| next.start < lines[end - 1].end);
         first = end - usize::from(repeats);
     }

@@ -2,18 +2,20 @@
 //! quotes those that are requirements, so nothing can be misquoted, and little has to be written.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use deskhand_documents::read::Part;
 use deskhand_documents::sentences::{self, Sentence};
 use deskhand_protocol::{Fault, Source, text};
 use futures_util::FutureExt;
+use regex::Regex;
 use serde_json::{Value, json};
 
 use super::listing::{Listing, format_schema};
 use super::mechanism::{Question, Task, Worker, chunks};
 use super::{scans, schema};
 use crate::documents::wording::{self, counted};
-use crate::mentions::{self, words};
+use crate::mentions::{self, pattern, words};
 use crate::tools::built_in::{BuiltIn, Does, argument, path};
 use crate::tools::{Output, Scope};
 use crate::{Result, tokens};
@@ -24,6 +26,9 @@ const CHUNK_TOKENS: usize = 1000;
 /// A CPU needs some hours for this.
 const MOST_TOKENS: usize = 300_000;
 const SOURCES: usize = 12;
+
+static BINDS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u:\b)(?:shall|must)(?-u:\b)|系统[应需]|应[当能该]|须|不得"));
 
 const INSTRUCTIONS: &str = "Label each numbered sentence of a specification.\n\
     feature: a requirement on what the new system does or lets people do\n\
@@ -81,7 +86,15 @@ pub async fn extract(scope: &Scope, worker: &mut Worker<'_>, path: &str) -> Resu
     );
     let sizes = sentences.iter().map(|one| tokens::estimate(&one.text));
     let chunks = chunks(sizes, SENTENCES_A_CHUNK, CHUNK_TOKENS.min(worker.model.context / 4));
-    let done = worker.work(&Labelling, &sentences, chunks).await;
+    let mut done = worker.work(&Labelling, &sentences, chunks).await;
+    let doubtful: Vec<Sentence> =
+        done.items.iter().map(|(one, _)| one.clone()).filter(|one| !BINDS.is_match(&one.text)).collect();
+    // One whose second look fails stays a requirement.
+    let stories = worker
+        .work(&SecondLook, &doubtful, (0..doubtful.len()).map(|place| place..place + 1).collect())
+        .await
+        .items;
+    done.items.retain(|(one, _)| !stories.contains(one));
 
     let span = |first: usize, last: usize| wording::span(&parts[first].position, &parts[last].position);
     let source = |(one, _): &(Sentence, &str)| Source {
@@ -166,5 +179,39 @@ impl Task for Labelling {
                 _ => Some(Err(wrong())),
             });
         labelled.collect()
+    }
+}
+
+/// Among its neighbours, a sentence on today's practice often passes for a requirement. So each one that
+/// has no binding word is asked about alone. The items are those that are none.
+struct SecondLook;
+
+impl Task for SecondLook {
+    type Unit = Sentence;
+    type Item = Sentence;
+
+    fn question(&self, units: &[Sentence]) -> Question {
+        Question {
+            instructions: "Does the sentence say what the software has to do or be like, or is it a story about people and their work?".into(),
+            examples: &[
+                ("The menu loads in under a second.", r#""software""#),
+                ("The cook counts the trays at noon and rings the baker.", r#""story""#),
+                ("Diners can cancel an order until ten.", r#""software""#),
+                ("A survey last year found long queues.", r#""story""#),
+                ("去年食堂一直靠手工登记。", r#""story""#),
+                ("支持按部门统计餐费。", r#""software""#),
+            ],
+            text: units[0].text.clone(),
+            schema: json!({"type": "string", "enum": ["software", "story"]}),
+            reply_tokens: 10,
+        }
+    }
+
+    fn read(&self, units: &[Sentence], reply: &Value) -> std::result::Result<Vec<Sentence>, String> {
+        match reply.as_str() {
+            Some("software") => Ok(Vec::new()),
+            Some("story") => Ok(units.into()),
+            _ => Err("Answer software or story.".into()),
+        }
     }
 }

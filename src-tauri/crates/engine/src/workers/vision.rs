@@ -88,24 +88,34 @@ pub async fn read(
         scope.progress(done, tiles.len());
         let mut reading = match question {
             Some(question) => ask(scope, model, tile, question, None).await?,
-            None => as_lines(&ask(scope, model, tile, TRANSCRIBE, Some(layout(tile))).await?),
+            None => as_lines(&ask(scope, model, tile, TRANSCRIBE, Some(layout(tile, lines.last()))).await?),
         };
         if question.is_none() && tiles.len() == 1 && tokens::estimate(&reading) < LEAST_TOKENS {
             reading = format!("{reading}\n{}", ask(scope, model, tile, DESCRIBE, None).await?);
+        }
+        if !reading.contains(char::is_alphanumeric) && tiles.len() > 1 && question.is_none() {
+            reading = format!("[Nothing was read in part {} of {}.]", done + 1, tiles.len());
         }
         join(&mut lines, &reading, tile.overlaps);
     }
     if lines.is_empty() { Err(Fault::empty_reply()) } else { Ok(lines.join("\n")) }
 }
 
-/// Left to itself, a small model describes the picture, or reads only the first column of a table.
-fn layout(tile: &Tile) -> Value {
+/// Left to itself, a small model describes the picture, or reads only the first column of a table. The row
+/// that a tile shares with the `last` one is written for it, which sets it reading row by row.
+fn layout(tile: &Tile, last: Option<&String>) -> Value {
+    let known: Vec<&str> =
+        last.filter(|_| tile.overlaps).into_iter().flat_map(|line| line.split(" | ")).collect();
     let texts = |count: &usize| json!({"type": "array", "items": {"type": "string"}, "minItems": count, "maxItems": count});
     let rows = tile.cells.iter().filter(|cells| **cells > 1).count();
-    match rows >= 2 && rows * 2 >= tile.cells.len() && tile.cells.iter().all(|cells| *cells <= MOST_COLUMNS) {
-        true => json!({"type": "array", "prefixItems": tile.cells.iter().map(texts).collect::<Value>()}),
-        false => json!({"type": "array", "items": {"type": "string"}}),
+    if rows < 2 || rows * 2 < tile.cells.len() || tile.cells.iter().any(|cells| *cells > MOST_COLUMNS) {
+        return json!({"type": "array", "items": {"type": "string"}, "minItems": tile.cells.len().min(1)});
     }
+    let mut rows: Vec<Value> = tile.cells.iter().map(texts).collect();
+    if known.len() == tile.cells[0] {
+        rows[0] = json!({"const": known});
+    }
+    json!({"type": "array", "prefixItems": rows})
 }
 
 /// A list that was cut off keeps its whole texts, and says so. A server may also have ignored the layout.

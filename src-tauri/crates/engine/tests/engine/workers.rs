@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::desk::{Desk, code, guided, put, strings};
 
-const SPEC: &str = "# Gates\nThe yard opened in 1990. Guards shall log each van.\n# Speed\n- 页面应在两秒内打开。\nGuards shall log each van.";
+const SPEC: &str = "# Gates\nThe yard opened in 1990. Guards shall log each van.\n# Speed\n- 页面须在两秒内打开。\nGuards shall log each van.";
 pub const LABELS: &str = "\"1 background 2 feature 3 quality\"";
 
 pub async fn desk() -> Desk {
@@ -27,7 +27,7 @@ async fn requirements_are_quoted_by_code_once_each_and_an_invalid_reply_is_asked
     let found = json_of(&desk, "extract_requirements", json!({"path": "spec.md"})).await;
     let requirements = json!([
         {"id": "R1", "kind": "functional", "quote": "Guards shall log each van.", "position": "“Gates”"},
-        {"id": "R2", "kind": "non_functional", "quote": "页面应在两秒内打开。", "position": "“Speed”"},
+        {"id": "R2", "kind": "non_functional", "quote": "页面须在两秒内打开。", "position": "“Speed”"},
     ]);
     assert_eq!(
         found,
@@ -35,7 +35,7 @@ async fn requirements_are_quoted_by_code_once_each_and_an_invalid_reply_is_asked
     );
 
     for (format, part) in [
-        ("table", "| R2 | Non-functional | 页面应在两秒内打开。 |"),
+        ("table", "| R2 | Non-functional | 页面须在两秒内打开。 |"),
         ("markdown", "- **R1**\n  - Kind: Functional"),
     ] {
         let call =
@@ -56,9 +56,12 @@ async fn a_chunk_that_fails_is_halved_then_reported_and_is_all_that_is_asked_nex
         (&found["complete"], strings(&found["failed"], "position")),
         (&json!(false), vec!["“Gates”".into()])
     );
-    assert_eq!(strings(&found["requirements"], "quote"), ["页面应在两秒内打开。"]);
+    assert_eq!(strings(&found["requirements"], "quote"), ["页面须在两秒内打开。"]);
 
-    put(desk.work("long.txt"), (0..20).map(|number| format!("Rule {number} holds.\n")).collect::<String>());
+    put(
+        desk.work("long.txt"),
+        (0..20).map(|number| format!("Rule {number} must hold.\n")).collect::<String>(),
+    );
     let all = |count: usize| {
         json!((1..=count).map(|number| format!("{number} feature")).collect::<Vec<_>>().join(" ")).to_string()
     };
@@ -152,4 +155,15 @@ async fn facts_from_a_folder_go_into_a_sheet_with_sources_and_nothing_made_up() 
     }
     desk.rpc("undo", json!({"call_id": call.id})).await;
     assert_eq!(std::fs::read_dir(desk.work("reports")).unwrap().count(), 0);
+}
+
+#[tokio::test]
+async fn a_sentence_without_a_binding_word_gets_a_second_look() {
+    let desk = desk().await;
+    put(desk.work("plain.txt"), "Clerks type the forms. Drivers can sign on screen. Gates must lock.");
+    for reply in ["1 feature 2 feature 3 feature", "story", "software"] {
+        desk.model.reply([say(&json!(reply).to_string())]);
+    }
+    let found = json_of(&desk, "extract_requirements", json!({"path": "plain.txt"})).await;
+    assert_eq!(strings(&found["requirements"], "quote"), ["Drivers can sign on screen.", "Gates must lock."]);
 }
