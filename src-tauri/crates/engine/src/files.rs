@@ -11,6 +11,7 @@ use crate::documents::{Reader, wording};
 use crate::engine::Core;
 use crate::reach::{Place, Reach};
 use crate::tools::free_path;
+use crate::workers::screen;
 use crate::{Result, disk};
 
 const NAMES_OFFERED: usize = 8;
@@ -43,6 +44,11 @@ impl Core {
 
     pub async fn keep_pasted(&self, name: String, base64: String) -> Result<String> {
         self.keep_file(name, disk::blocking(move || decode(&base64)).await?).await
+    }
+
+    pub async fn keep_clipboard(&self, name: String) -> Result<Option<String>> {
+        let Some(png) = disk::blocking(screen::clipboard).await? else { return Ok(None) };
+        self.keep_file(format!("{name}.png"), png).await.map(Some)
     }
 
     /// Gives a file that has no place on the disk one, in the work folder.

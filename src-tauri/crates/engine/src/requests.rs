@@ -72,6 +72,7 @@ impl Engine {
             }
 
             Request::KeepFile { name, base64 } => Reply::KeepFile(core.keep_pasted(name, base64).await?),
+            Request::KeepClipboard { name } => Reply::KeepClipboard(core.keep_clipboard(name).await?),
             Request::FindFiles { text } => Reply::FindFiles(core.find_files(text).await?),
             Request::GetPassage { session_id, path, part } => {
                 Reply::GetPassage(core.passage(session_id.as_deref(), &path, part).await?)

@@ -112,6 +112,8 @@ requests! {
     /// Without a key, the one saved for that server stays. Choosing none puts the tier back to L1.
     ChooseStronger { stronger: Option<Stronger>, key: Option<String> } -> ();
     GetClientSetups {} -> Vec<ClientSetup>;
+    /// For a paste that the web view passes on without its picture. It gives the path, if there is one.
+    KeepClipboard { name: String } -> Option<String>;
     /// A small copy of a picture that the chat's tools may read, as a `data:` address.
     GetThumbnail { session_id: Option<String>, path: String } -> String;
     /// The three jobs below reply when they end. `job` is any new id, for progress and `cancel_job`.

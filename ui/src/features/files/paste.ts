@@ -17,14 +17,20 @@ export function usePaste(sessionId: () => string | null) {
   async function onPaste(event: ClipboardEvent) {
     const files = [...(event.clipboardData?.files ?? [])]
     // Excel and Word put a picture of the selection beside its text, and the text is what was meant.
-    const onlyText = event.clipboardData?.getData('text/plain') && files.every(({ type }) => type.startsWith('image/'))
-    if (files.length === 0 || onlyText) return
+    if (event.clipboardData?.getData('text/plain') && files.every(({ type }) => type.startsWith('image/'))) return
     event.preventDefault()
 
     const to = sessionId()
     pending.value++
     for (const file of files) await toasts.attempt(() => keep(file, to))
+    if (files.length === 0) await toasts.attempt(() => keepClipboard(to))
     pending.value--
+  }
+
+  /** WebKitGTK passes a paste on without its picture. */
+  async function keepClipboard(to: string | null) {
+    const path = await backend.call('keep_clipboard', { name: t.value.files.pastedPicture })
+    if (path) attachments.add(to, [path])
   }
 
   async function keep(file: File, to: string | null) {

@@ -1,7 +1,6 @@
 //! The tools that take a picture from the clipboard, the screenshots or the screen. Each asks first, for
 //! exactly the places that it may look in.
 
-use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -9,7 +8,6 @@ use deskhand_documents::file_name;
 use deskhand_documents::picture::{Form, is_picture_name};
 use deskhand_protocol::{Code, Fault, Question, text};
 use futures_util::FutureExt;
-use image::{ImageFormat, RgbaImage};
 use regex::Regex;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
@@ -81,11 +79,11 @@ pub fn screen() -> BuiltIn {
 }
 
 async fn of_clipboard(arguments: Value, scope: &Scope) -> Result<Output> {
-    let copied = disk::blocking(|| screen::clipboard().map(png).transpose()).await?;
+    let copied = disk::blocking(screen::clipboard).await?;
     let (shown, bytes) = match (copied, argument(&arguments, "fallback")) {
         (Some(bytes), _) => ("the clipboard", bytes),
         (None, "screenshot") => return of_screenshot(arguments, scope).await,
-        (None, "screen") => ("the screen", disk::blocking(|| png(screen::capture()?)).await?),
+        (None, "screen") => ("the screen", disk::blocking(screen::capture).await?),
         (None, _) => return Err(Fault::no_picture_there()),
     };
     let folder = disk::scratch(&scope.core.config.cache_folder())?;
@@ -101,7 +99,7 @@ async fn of_screenshot(arguments: Value, scope: &Scope) -> Result<Output> {
 }
 
 async fn of_screen(arguments: Value, scope: &Scope) -> Result<Output> {
-    let bytes = disk::blocking(|| png(screen::capture()?)).await?;
+    let bytes = disk::blocking(screen::capture).await?;
     let name = format!("Screenshots/{}", jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H%M%S"));
     let mut saved = new_file(scope, &name, "png", bytes).await?;
     if let Some(receipt) = saved.saved.as_ref().filter(|_| given(&arguments, "prompt").is_some()) {
@@ -141,10 +139,4 @@ fn latest(folders: &[PathBuf]) -> Option<PathBuf> {
         shots.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.into_path()))).max()
     };
     folders.iter().filter_map(within).max().map(|(_, path)| path)
-}
-
-fn png(picture: RgbaImage) -> Result<Vec<u8>> {
-    let mut bytes = Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, ImageFormat::Png).map_err(|error| Fault::internal().because(error))?;
-    Ok(bytes.into_inner())
 }

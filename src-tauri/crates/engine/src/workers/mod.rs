@@ -9,7 +9,7 @@ mod mechanism;
 mod requirements;
 pub mod review;
 pub mod scans;
-mod screen;
+pub mod screen;
 mod status;
 mod vision;
 

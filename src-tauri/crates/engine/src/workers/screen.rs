@@ -1,21 +1,34 @@
-//! The screen and the clipboard, as pictures. These calls block.
+//! The screen and the clipboard, as PNG files. These calls block.
+
+use std::io::Cursor;
 
 use deskhand_protocol::Fault;
 use image::RgbaImage;
 
 use crate::Result;
 
-pub fn clipboard() -> Option<RgbaImage> {
-    let picture = arboard::Clipboard::new().ok()?.get_image().ok()?;
-    RgbaImage::from_raw(
-        picture.width.try_into().ok()?,
-        picture.height.try_into().ok()?,
-        picture.bytes.into_owned(),
-    )
+pub fn clipboard() -> Result<Option<Vec<u8>>> {
+    let copied = || {
+        let picture = arboard::Clipboard::new().ok()?.get_image().ok()?;
+        RgbaImage::from_raw(
+            picture.width.try_into().ok()?,
+            picture.height.try_into().ok()?,
+            picture.bytes.into_owned(),
+        )
+    };
+    copied().map(png).transpose()
 }
 
-pub fn capture() -> Result<RgbaImage> {
-    grab().map_err(|error| Fault::screen_unavailable().because(error))
+pub fn capture() -> Result<Vec<u8>> {
+    png(grab().map_err(|error| Fault::screen_unavailable().because(error))?)
+}
+
+fn png(picture: RgbaImage) -> Result<Vec<u8>> {
+    let mut bytes = Cursor::new(Vec::new());
+    picture
+        .write_to(&mut bytes, image::ImageFormat::Png)
+        .map_err(|error| Fault::internal().because(error))?;
+    Ok(bytes.into_inner())
 }
 
 /// The main screen.
