@@ -27,6 +27,12 @@ pub fn prefix(text: &str, tokens: usize) -> &str {
     over.map_or(text, |(end, _)| &text[..end])
 }
 
+/// The text in pieces of about `room` tokens. A blank text is one empty piece.
+pub fn pieces(text: &str, room: usize) -> Vec<&str> {
+    let characters = text.chars().count() * room / estimate(text).max(1);
+    if text.trim().is_empty() { vec![""] } else { deskhand_documents::passage::split(text, characters.max(200)) }
+}
+
 /// The lines that fit, and at least one.
 pub fn whole_lines(text: &str, room: usize) -> &str {
     let fitting = prefix(text, room);

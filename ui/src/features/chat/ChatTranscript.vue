@@ -17,7 +17,7 @@ const content = useTemplateRef('content')
 const { following, toEnd, onScroll, holding } = useFollowing(useTemplateRef('scroller'), content)
 const paging = ref(false)
 const lastTurn = computed(() => thread.exchanges.at(-1)?.turn.id)
-const usedTools = computed(() => thread.exchanges.some(({ calls }) => calls.some(({ status }) => status === 'done')))
+const usedTools = computed(() => thread.exchanges.some(({ calls }) => calls.some(({ status, name }) => status === 'done' && !['review_answer', 'delegate'].includes(name))))
 /** The call that the tool monitor sent the user to. */
 const soughtCall = computed(() => (route.query.call ? Number(route.query.call) : undefined))
 

@@ -116,7 +116,7 @@ fn local(instant: Timestamp) -> String {
     text.strip_suffix(" 00:00:00").unwrap_or(&text).into()
 }
 
-/// A number in a column of dates: 20260305, or a spreadsheet's count of days.
+/// A number in a column of dates: 20260305, or a spreadsheet's count of days, whose fraction is the time.
 pub fn from_number(number: f64) -> Option<String> {
     let whole = number as i64;
     let day = match whole {
@@ -126,7 +126,10 @@ pub fn from_number(number: f64) -> Option<String> {
         20_000..80_000 => date(1899, 12, 30).checked_add(jiff::Span::new().days(whole)).ok()?,
         _ => return None,
     };
-    Some(day.to_string())
+    Some(match ((number.fract() * 86_400.0).round() as u32).min(86_399) {
+        0 => day.to_string(),
+        seconds => format!("{day} {:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
+    })
 }
 
 /// The time that a text names, as the start of the ISO dates in it and of those just past it:
@@ -205,6 +208,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn a_count_of_days_keeps_its_time() {
+        assert_eq!(from_number(46_391.333_333_333_3).unwrap(), "2027-01-04 08:00:00");
+    }
 
     #[test]
     fn what_could_be_two_dates_or_none_is_not_guessed() {

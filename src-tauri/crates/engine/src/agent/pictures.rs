@@ -39,6 +39,7 @@ impl Run {
                 shown.extend(tiles.into_iter().map(|tile| tile.png));
             }
         } else {
+            self.asking().unless_stopped(core.servers.vision_model()).await?;
             let calls =
                 files.iter().map(|file| Call { name: READER.into(), arguments: json!({"path": file.shown}) });
             let (message, room) = (self.add_message("", "").await?, model.context / 2 / files.len());

@@ -55,7 +55,7 @@ fn of_error<'a>(records: &'a Records, fault: &'a Fault) -> Found<'a> {
     let last = records.model_requests.last();
     let cause = match fault.code {
         ContextOverflow | TooManyTools => Cause::CrowdedOut,
-        NoModel | ModelMissing | CloudModel => Cause::NoModel,
+        NoModel | NoVisionModel | ModelMissing | CloudModel => Cause::NoModel,
         OllamaMissing | OllamaStopped | BadAddress | ServerUnreachable | ServerUntrusted
         | NotAModelServer | KeyRefused => Cause::NoServer,
         OutOfMemory => Cause::OutOfMemory,

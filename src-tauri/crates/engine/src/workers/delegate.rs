@@ -2,7 +2,6 @@
 //! are asked for are its contract. What breaks it is asked for field by field, then given to the stronger
 //! model, and the call fails if a field is still missing.
 
-use deskhand_documents::passage;
 use deskhand_protocol::{Fault, text};
 use futures_util::FutureExt;
 use serde_json::{Map, Value, json};
@@ -49,13 +48,11 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
             .await?
             .text();
     }
-    let size = tokens::estimate(&text);
-    if size > MOST_TOKENS {
+    if tokens::estimate(&text) > MOST_TOKENS {
         return Err(Fault::context_overflow());
     }
     let local = core.servers.model(core.settings.get().document_model).await?.1;
-    let characters = text.chars().count() * PIECE_TOKENS.min(local.context / 3) / size.max(1);
-    let pieces = if text.trim().is_empty() { vec![""] } else { passage::split(&text, characters.max(200)) };
+    let pieces = tokens::pieces(&text, PIECE_TOKENS.min(local.context / 3));
 
     let (contract, mut result) = (pairs(&arguments, "returns"), Map::new());
     let mut broken = fulfil(&mut Worker::alone(scope, local), task, &pieces, &contract, &mut result).await;

@@ -1,7 +1,6 @@
 //! A routine's prose. The model reads all of the text, a piece at a time, and no figure stays in what
 //! it writes that the text does not have.
 
-use deskhand_documents::passage;
 use deskhand_protocol::{Fault, Language, Phase};
 use serde_json::{Map, Value, json};
 
@@ -27,16 +26,14 @@ pub async fn write(
     gives: Option<&Map<String, Value>>,
     language: Language,
 ) -> Result<Value> {
-    let size = tokens::estimate(from);
-    if size > MOST_TOKENS {
+    if tokens::estimate(from) > MOST_TOKENS {
         return Err(Fault::context_overflow());
     }
     let asking = Asking { is_shown: false, ..run.asking() };
     run.core.warmth.stop();
     let model = asking.unless_stopped(run.core.model_for(Some(&run.turn))).await?;
     let shape = gives.cloned().map(Value::Object);
-    let characters = from.chars().count() * PIECE_TOKENS.min(model.context / 3) / size.max(1);
-    let pieces = if from.trim().is_empty() { vec![""] } else { passage::split(from, characters.max(200)) };
+    let pieces = tokens::pieces(from, PIECE_TOKENS.min(model.context / 3));
     let closing = if language == Language::Zh { "用中文写。" } else { "Write in English." };
 
     let mut whole = Value::Null;

@@ -32,14 +32,34 @@ pub async fn import(server: &Server, path: PathBuf, progress: &Progress) -> Resu
         move || chat_format(&path)
     });
     let format = format.await?;
-    let digest = upload(http, &path, progress).await?;
+    let mut files = json!({"model.gguf": upload(http, &path, progress).await?});
+    if let Some(projector) = projector(&path) {
+        files["mmproj.gguf"] = upload(http, &projector, progress).await?.into();
+    }
 
     progress.report(JobStage::Finishing, 0, 0);
     let name = free_name(&path, &server.models().await?);
     // From here a model exists, so the work is finished or undone even if the user cancels.
-    let creation = tokio::spawn(create(http.clone(), name.clone(), digest, format, path));
+    let creation = tokio::spawn(create(http.clone(), name.clone(), files, format, path));
     creation.await.map_err(|error| Fault::internal().because(error))??;
     Ok(name)
+}
+
+/// A vision model's second file, beside it. One whose name says of no model must have only one to belong to.
+fn projector(model: &Path) -> Option<PathBuf> {
+    let words = |path: &Path| {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        stem.split(['-', '.', ' ']).map(String::from).collect::<Vec<_>>()
+    };
+    let beside = std::path::absolute(model).ok()?.parent()?.read_dir().ok()?.flatten().map(|entry| entry.path());
+    let (projectors, models): (Vec<_>, Vec<_>) =
+        beside.filter(|path| path.extension().is_some_and(|kind| kind == "gguf")).partition(|path| words(path).contains(&"mmproj".into()));
+    let belongs = |path: &PathBuf| {
+        let mut own = words(path);
+        own.retain(|word| !["mmproj", "model", "f16", "bf16", "f32", "q8_0"].contains(&&**word));
+        if own.is_empty() { models.len() == 1 } else { own.iter().all(|word| words(model).contains(word)) }
+    };
+    projectors.into_iter().filter(belongs).min()
 }
 
 /// The fields of a create request that give the file's own chat format.
@@ -86,11 +106,11 @@ async fn chunks(
 async fn create(
     http: Http,
     name: String,
-    digest: String,
+    files: Value,
     format: Option<Value>,
     path: PathBuf,
 ) -> Result<()> {
-    let bare = json!({"model": name, "files": {"model.gguf": digest}});
+    let bare = json!({"model": name, "files": files});
     run_job(&http, "/api/create", bare.clone(), |_| {}).await.map_err(|fault| match fault.code {
         Code::DiskFull | Code::ServerUnreachable => fault,
         _ => Fault::not_gguf(path.display()).because(fault.detail.unwrap_or_default()),
@@ -128,4 +148,19 @@ fn free_name(path: &Path, installed: &[Model]) -> String {
     let mut names =
         (1..).map(|number| if number == 1 { base.to_owned() } else { format!("{base}-{number}") });
     names.find(|name| !installed.iter().any(|model| ollama::same_name(&model.name, name))).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_projector_goes_only_with_its_own_model() {
+        let folder = tempfile::tempdir().unwrap();
+        let add = |name: &str| File::create(folder.path().join(name)).map(|_| folder.path().join(name)).unwrap();
+        let (eye, unnamed) = (add("Eye-4B-Q4_K_M.gguf"), add("mmproj-F16.gguf"));
+        assert_eq!(projector(&eye), Some(unnamed));
+        let (plain, named) = (add("plain-4B.gguf"), add("mmproj-Eye-4B-F16.gguf"));
+        assert_eq!((projector(&eye), projector(&plain)), (Some(named), None));
+    }
 }
