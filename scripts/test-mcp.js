@@ -1,12 +1,10 @@
 // `npm run test:mcp`: MCP's own conformance suite, and its reference servers.
 
-import { existsSync } from 'node:fs'
 import path from 'node:path'
 
 import { runSuite } from './driver/suite.js'
-import { fromCondaForge } from './setup/ollama.js'
 import { pythonWith } from './setup/python.js'
-import { cache, run, stop } from './setup/shell.js'
+import { cache, run } from './setup/shell.js'
 import { installTools } from './setup/tools.js'
 
 installTools({ testing: false })
@@ -14,13 +12,8 @@ const folder = path.join(cache, 'mcp')
 const packages = ['conformance@0.2.0-alpha.12', 'server-memory@2026.8.31'].map((name) => `@modelcontextprotocol/${name}`)
 run(['npm', 'install', '--prefix', folder, '--no-audit', '--no-fund', '--loglevel=error', ...packages])
 
-// The conformance suite needs Node 22.
-const node = parseInt(process.versions.node) >= 22 ? process.execPath : path.join(folder, 'node/bin/node')
-if (!existsSync(node) && !fromCondaForge(path.join(folder, 'node'), 'nodejs=22')) stop('Run this with Node 22 or later.')
-
 run(['cargo', 'build', '--locked', '--workspace', '--bin', 'deskhand', '--example', 'conformance'])
 runSuite('mcp-tests', {
-  DESKHAND_TEST_NODE: node,
   DESKHAND_TEST_PACKAGES: path.join(folder, 'node_modules/@modelcontextprotocol'),
   DESKHAND_TEST_TIME: pythonWith(path.join(folder, 'time'), ['mcp-server-time==2026.10.19']),
   // It was written for the first major version of its library.

@@ -18,7 +18,7 @@ for (const revision of ['2025-11-25', '2026-07-28']) {
     test(`${revision} ${scenario}`, (t) => {
       const options = ['--command', built('examples/conformance'), '--scenario', scenario, '--spec-version', revision]
       const command = [path.join(suite, 'dist/index.js'), 'client', ...options]
-      const { status, stdout, stderr } = spawnSync(process.env.DESKHAND_TEST_NODE, command, { cwd: new Pc(t).folder, encoding: 'utf8' })
+      const { status, stdout, stderr } = spawnSync(process.execPath, command, { cwd: new Pc(t).folder, encoding: 'utf8' })
       assert.equal(status, 0, stdout + stderr)
       assert.match(stdout + stderr, /Passed: [1-9]\d*\/\d+, 0 failed, 0 warnings/)
     })

@@ -10,7 +10,6 @@ from pathlib import Path
 from ..options import CACHE
 
 REQUIREMENTS = Path(__file__).parent / "requirements"
-OLDEST_NODE = (22, 19)
 
 
 def python_for(peer: str) -> str:
@@ -25,30 +24,12 @@ def python_for(peer: str) -> str:
 
 
 def pi_command() -> list[str]:
-    node = recent_node()
-
     def install(folder: Path, requirements: Path) -> None:
-        path = f"{Path(node).parent}{os.pathsep}{os.environ['PATH']}"
-        npm = shutil.which("npm", path=path) or "npm"
         package = requirements.read_text("utf-8").strip()
-        run([npm, "install", "--prefix", str(folder), "--ignore-scripts", "--no-audit", "--no-fund", package], PATH=path)
+        run([shutil.which("npm") or "npm", "install", "--prefix", str(folder), "--ignore-scripts", "--no-audit", "--no-fund", package])
 
     once("pi", install)
-    return [node, str(CACHE / "pi/node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js")]
-
-
-def recent_node() -> str:
-    """Pi needs a newer Node than Deskhand does."""
-    if node := shutil.which("node"):
-        version = subprocess.run([node, "--version"], capture_output=True, text=True, check=True).stdout
-        if tuple(map(int, version.lstrip("v").split(".")[:2])) >= OLDEST_NODE:
-            return node
-    own = CACHE / "node" / ("node.exe" if sys.platform == "win32" else "bin/node")
-    if not own.exists():
-        if not shutil.which("micromamba"):
-            raise SystemExit("Pi needs Node 22.19 or later. Put one on PATH, or micromamba, which will fetch one.")
-        run(["micromamba", "create", "-y", "-q", "-p", str(CACHE / "node"), "-c", "conda-forge", "nodejs=22"])
-    return str(own)
+    return ["node", str(CACHE / "pi/node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js")]
 
 
 def once(peer: str, install: Callable[[Path, Path], None]) -> None:
