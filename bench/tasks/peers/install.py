@@ -1,6 +1,5 @@
 """Installs a peer on first use, and again when its requirements change. Each has a folder of its own in the cache."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -42,6 +41,6 @@ def once(peer: str, install: Callable[[Path, Path], None]) -> None:
     shutil.copyfile(requirements, receipt)
 
 
-def run(command: list[str], **variables: str) -> None:
-    if subprocess.run(command, env={**os.environ, **variables}, check=False).returncode:
+def run(command: list[str]) -> None:
+    if subprocess.run(command, check=False).returncode:
         raise SystemExit(f"Failed: {' '.join(command)}")

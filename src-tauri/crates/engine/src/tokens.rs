@@ -30,7 +30,11 @@ pub fn prefix(text: &str, tokens: usize) -> &str {
 /// The text in pieces of about `room` tokens. A blank text is one empty piece.
 pub fn pieces(text: &str, room: usize) -> Vec<&str> {
     let characters = text.chars().count() * room / estimate(text).max(1);
-    if text.trim().is_empty() { vec![""] } else { deskhand_documents::passage::split(text, characters.max(200)) }
+    if text.trim().is_empty() {
+        vec![""]
+    } else {
+        deskhand_documents::passage::split(text, characters.max(200))
+    }
 }
 
 /// The lines that fit, and at least one.

@@ -51,9 +51,11 @@ fn projector(model: &Path) -> Option<PathBuf> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         stem.split(['-', '.', ' ']).map(String::from).collect::<Vec<_>>()
     };
-    let beside = std::path::absolute(model).ok()?.parent()?.read_dir().ok()?.flatten().map(|entry| entry.path());
-    let (projectors, models): (Vec<_>, Vec<_>) =
-        beside.filter(|path| path.extension().is_some_and(|kind| kind == "gguf")).partition(|path| words(path).contains(&"mmproj".into()));
+    let beside =
+        std::path::absolute(model).ok()?.parent()?.read_dir().ok()?.flatten().map(|entry| entry.path());
+    let (projectors, models): (Vec<_>, Vec<_>) = beside
+        .filter(|path| path.extension().is_some_and(|kind| kind == "gguf"))
+        .partition(|path| words(path).contains(&"mmproj".into()));
     let belongs = |path: &PathBuf| {
         let mut own = words(path);
         own.retain(|word| !["mmproj", "model", "f16", "bf16", "f32", "q8_0"].contains(&&**word));
@@ -103,13 +105,7 @@ async fn chunks(
     }))
 }
 
-async fn create(
-    http: Http,
-    name: String,
-    files: Value,
-    format: Option<Value>,
-    path: PathBuf,
-) -> Result<()> {
+async fn create(http: Http, name: String, files: Value, format: Option<Value>, path: PathBuf) -> Result<()> {
     let bare = json!({"model": name, "files": files});
     run_job(&http, "/api/create", bare.clone(), |_| {}).await.map_err(|fault| match fault.code {
         Code::DiskFull | Code::ServerUnreachable => fault,
@@ -157,7 +153,8 @@ mod tests {
     #[test]
     fn a_projector_goes_only_with_its_own_model() {
         let folder = tempfile::tempdir().unwrap();
-        let add = |name: &str| File::create(folder.path().join(name)).map(|_| folder.path().join(name)).unwrap();
+        let add =
+            |name: &str| File::create(folder.path().join(name)).map(|_| folder.path().join(name)).unwrap();
         let (eye, unnamed) = (add("Eye-4B-Q4_K_M.gguf"), add("mmproj-F16.gguf"));
         assert_eq!(projector(&eye), Some(unnamed));
         let (plain, named) = (add("plain-4B.gguf"), add("mmproj-Eye-4B-F16.gguf"));

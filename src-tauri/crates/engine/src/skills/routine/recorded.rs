@@ -30,7 +30,8 @@ impl Skills {
             let is_kept = |call: &&ToolCall| {
                 call.turn_id == Some(request.turn_id)
                     && call.status == CallStatus::Done
-                    && call.name != TOOL && !crate::workers::is_for_tiers(&call.name)
+                    && call.name != TOOL
+                    && !crate::workers::is_for_tiers(&call.name)
                     && call.saved.as_ref().is_none_or(|saved| !saved.undone)
             };
             let calls: Vec<&ToolCall> = chat.calls.iter().filter(is_kept).collect();
