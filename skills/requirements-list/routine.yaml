@@ -9,6 +9,7 @@ steps:
       path: "{{ document.path }}"
       output_format: table
   - name: saved
+    when: found.data['requirements']
     tool: write_file
     with:
       path: "{{ save_as or 'reports/' ~ say('Requirements', '需求清单') ~ ' ' ~ document.name ~ '.xlsx' }}"
@@ -17,4 +18,4 @@ steps:
 answer: |
   {{ found.text }}
 
-  {{ say('Saved ' ~ saved.file ~ '.', '已保存 ' ~ saved.file ~ '。') }}
+  {{ say('Saved ' ~ saved.file ~ '.', '已保存 ' ~ saved.file ~ '。') if saved else '' }}

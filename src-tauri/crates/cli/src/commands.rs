@@ -54,9 +54,9 @@ pub async fn tools(engine: &Engine, as_json: bool) -> Result<(), Fault> {
 pub async fn call(engine: &Engine, name: &str, arguments: String) -> Result<(), Fault> {
     let arguments = serde_json::from_str(&arguments)
         .map_err(|error| Fault::bad_arguments().because(format!("JSON: {error}")))?;
-    let call = attend(engine, engine.call(name, arguments)).await?;
+    let (call, notices) = attend(engine, engine.call(name, arguments)).await?;
     call.log.iter().for_each(|log| console::note(log.trim_end()));
-    call.fallback.iter().for_each(|notice| console::note(&notice.describe(engine.language())));
+    notices.iter().for_each(|notice| console::note(&notice.describe(engine.language())));
     if call.provider.is_none() {
         explain_missing_tools(engine).await?;
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::kind::{self, Detected, Kind};
 use crate::read::{self, Document, Part, Position};
+use crate::sentences::{self, Sentence};
 use crate::{Error, FILE_BYTES, Result, query, sheet, text};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -35,6 +36,13 @@ pub fn open(path: &Path) -> Result<Opened> {
 }
 
 impl Opened {
+    pub fn sentences(&self) -> Vec<Sentence> {
+        sentences::of(
+            &self.document.parts,
+            matches!(self.detected.kind, Kind::Text | Kind::Markdown | Kind::Eml) || self.is_recognised,
+        )
+    }
+
     pub fn text(&self) -> String {
         self.document.parts.iter().map(Part::marked).collect()
     }

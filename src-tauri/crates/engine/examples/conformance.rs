@@ -37,7 +37,7 @@ async fn main() {
             || sample(&tool["input_schema"], &tools[0]["input_schema"]),
             |call| call["arguments"].clone(),
         );
-        let call = engine.call(name, arguments).await.unwrap();
+        let (call, _) = engine.call(name, arguments).await.unwrap();
         eprintln!("{name}: {}", call.result.unwrap_or_default());
     }
     let server = rpc("get_status", json!({})).await["mcp_servers"][0].take();

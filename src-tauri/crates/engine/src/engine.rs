@@ -24,7 +24,7 @@ use crate::search::{self, Index};
 use crate::settings::Settings;
 use crate::skills::Skills;
 use crate::store::Store;
-use crate::tools::{self, Approvals, Runner, Toolbox, built_in};
+use crate::tools::{self, Approvals, Finished, Runner, Toolbox, built_in};
 use crate::{Config, Result, disk, watch};
 
 /// Children start when they are first needed, or at [`Engine::start`]. Dropping the engine ends them.
@@ -118,10 +118,12 @@ impl Engine {
         self.core.store.trace(session_id).await
     }
 
-    /// Runs one tool outside any chat, with the usual checks, and records the call.
-    pub async fn call(&self, name: &str, arguments: Value) -> Result<ToolCall> {
+    /// Runs one tool outside any chat, with the usual checks, and records the call. Its notices come with it.
+    pub async fn call(&self, name: &str, arguments: Value) -> Result<(ToolCall, Vec<Fault>)> {
         let core = &self.core;
-        core.call(Call { name: name.into(), arguments }, &core.closing).await
+        core.call(Call { name: name.into(), arguments }, &core.closing)
+            .await
+            .map(|finished| (finished.call, finished.notices))
     }
 
     /// Takes back the latest change to a file that still stands.
@@ -162,11 +164,11 @@ impl Core {
         self.tasks.spawn(self.closing.clone().run_until_cancelled_owned(work(self.clone())));
     }
 
-    pub async fn call(self: &Arc<Self>, call: Call, cancel: &CancellationToken) -> Result<ToolCall> {
+    pub async fn call(self: &Arc<Self>, call: Call, cancel: &CancellationToken) -> Result<Finished> {
         let toolbox = self.toolbox_for(std::slice::from_ref(&call.name)).await;
         let runner =
             Runner { core: self, toolbox: &toolbox, origin: None, room: usize::MAX, opening: None, cancel };
-        runner.run(vec![call]).await?.pop().map(|finished| finished.call).ok_or_else(Fault::internal)
+        runner.run(vec![call]).await?.pop().ok_or_else(Fault::internal)
     }
 
     /// Enough tools to run those that are named. No skill is loaded and no server waited for without need.

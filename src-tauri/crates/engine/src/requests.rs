@@ -98,7 +98,7 @@ impl Engine {
             Request::CallTool { job, name, arguments } => {
                 let call =
                     core.cancellable(job, async |cancel| core.call(Call { name, arguments }, &cancel).await);
-                Reply::CallTool(Box::new(core.tasks.track_future(call).await?))
+                Reply::CallTool(Box::new(core.tasks.track_future(call).await?.call))
             }
             Request::ListTools {} => Reply::ListTools(core.list_tools().await?),
             Request::SwitchTool { name, enabled } => {

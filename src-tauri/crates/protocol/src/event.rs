@@ -5,7 +5,6 @@ use crate::{Fault, Form, Message, Session, Status, ToolCall, Turn};
 
 wire! {
     #[serde(tag = "type")]
-    #[expect(clippy::large_enum_variant, reason = "few events wait at any time")]
     pub enum Event {
         /// Created, renamed, pinned, restored or just used.
         SessionChanged { session: Session },

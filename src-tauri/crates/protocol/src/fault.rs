@@ -396,6 +396,9 @@ faults! {
     PartsFailed parts_failed(parts)
         "The model could not do {parts}, so the result is not complete. Ask again, which goes on where it stopped, or choose another document model."
         "模型未能处理 {parts}，因此结果不完整。再试一次即可从中断处继续，也可以换一个文档模型。"
+    NotRepaired not_repaired()
+        "The reviewer asked for repairs that the local model could not make, so this is its first result. Check it, or use tier L3."
+        "审核要求的修改，本地模型未能完成，因此这是它最初的结果。请自行核对，或改用 L3。"
     ContractBroken contract_broken(fields)
         "No model gave {fields} as it was asked for. Give the task the text that holds it, or leave it out."
         "没有模型能按要求给出 {fields}。请提供包含该内容的文字，或去掉这一项。"

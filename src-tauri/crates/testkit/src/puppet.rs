@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 
 pub fn puppet() -> PathBuf {
     let test = std::env::current_exe().unwrap();
-    let program = test.parent().unwrap().with_file_name(format!("puppet{}", std::env::consts::EXE_SUFFIX));
-    assert!(program.exists(), "run `cargo build` first: {} is missing", program.display());
-    program
+    let mut places =
+        test.ancestors().map(|folder| folder.join(format!("puppet{}", std::env::consts::EXE_SUFFIX)));
+    places.find(|program| program.is_file()).expect("run `cargo build` first: `puppet` is missing")
 }
 
 /// The process ids of the living puppets in a role.

@@ -16,6 +16,8 @@ const MOST_TILES: usize = 40;
 const WIDEST: u32 = 2600;
 /// Up to this size, a picture with little text is left whole.
 const PLAIN_SIDE: u32 = 1800;
+/// A taller run of ink is a drawing, a photo, or lines that cannot be told apart.
+const TALLEST_LINE: usize = 150;
 const MARGIN: u32 = 12;
 
 #[derive(Debug)]
@@ -24,7 +26,7 @@ pub struct Area {
     pub top: u32,
     pub width: u32,
     pub height: u32,
-    /// For each line, how many cells it has.
+    /// For each line, how many cells it has. Empty where there is more than lines of text.
     pub cells: Vec<usize>,
     pub overlaps: bool,
 }
@@ -65,10 +67,22 @@ fn strips(picture: &GrayImage, side: Range<u32>) -> Vec<Area> {
     let (width, height) = (side.len() as u32, picture.height());
     let lines = lines(&count_ink(picture, side.clone(), 0..height).0, (width * 3 / 4).max(400));
     let cells: Vec<usize> = lines.iter().map(|line| count_cells(picture, side.clone(), line)).collect();
+    let counted = |some: Range<usize>| match lines[some.clone()].iter().all(|line| line.len() <= TALLEST_LINE)
+    {
+        true => cells[some].to_vec(),
+        false => Vec::new(),
+    };
     if lines.is_empty()
         || (width.max(height) <= PLAIN_SIDE && cells.iter().sum::<usize>() <= 2 * LINES_A_TILE)
     {
-        return vec![Area { left: side.start, top: 0, width, height, cells, overlaps: false }];
+        return vec![Area {
+            left: side.start,
+            top: 0,
+            width,
+            height,
+            cells: counted(0..lines.len()),
+            overlaps: false,
+        }];
     }
     let (most, tallest) = (LINES_A_TILE.max(lines.len() / MOST_TILES + 2), (width / 4).max(300) - 2 * MARGIN);
     let (mut areas, mut first, mut overlaps) = (Vec::new(), 0, false);
@@ -94,7 +108,7 @@ fn strips(picture: &GrayImage, side: Range<u32>) -> Vec<Area> {
             top,
             width,
             height: bottom - top,
-            cells: cells[first..end].into(),
+            cells: counted(first..end),
             overlaps,
         });
         let repeats = end < lines.len() && end - first > 2 && table.is_none();

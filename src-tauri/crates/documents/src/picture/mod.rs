@@ -1,4 +1,4 @@
-//! Makes a picture ready for a vision model: upright, on white, and whole or in tiles.
+//! Makes a picture ready for a vision model: upright, opaque, and whole or in tiles.
 
 mod bands;
 
@@ -41,7 +41,7 @@ pub fn is_picture_name(name: &str) -> bool {
 /// Tiles come in reading order.
 pub fn prepare(path: &Path, page: Option<u32>, form: Form) -> Result<Vec<Tile>> {
     let bytes = bytes_of(path)?;
-    let picture = on_white(page.map_or_else(|| decode(&bytes), |page| pdf::scan(bytes.clone(), page))?);
+    let picture = opaque(page.map_or_else(|| decode(&bytes), |page| pdf::scan(bytes.clone(), page))?);
     let whole = |side| Ok(vec![Tile { png: encode(&picture, side)?, cells: Vec::new(), overlaps: false }]);
     match form {
         Form::Whole => whole(LONGEST_SIDE),
@@ -60,6 +60,11 @@ pub fn prepare(path: &Path, page: Option<u32>, form: Form) -> Result<Vec<Tile>> 
 }
 
 fn decode(bytes: &[u8]) -> Result<DynamicImage> {
+    if tiff::decoder::Decoder::new(Cursor::new(bytes)).is_ok_and(|tiff| tiff.more_images()) {
+        return Err(Error::Unfit(
+            "It has several pages. Save it as a PDF, or each page as a picture.".into(),
+        ));
+    }
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(Error::damaged)?;
     let mut decoder = reader.into_decoder().map_err(Error::damaged)?;
     let (width, height) = decoder.dimensions();
@@ -72,15 +77,18 @@ fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     Ok(picture)
 }
 
-/// Without this, dark text on nothing would become dark text on black.
-fn on_white(picture: DynamicImage) -> DynamicImage {
+/// What is drawn on nothing goes on white or, if it is all light itself, on black.
+fn opaque(picture: DynamicImage) -> DynamicImage {
     if !picture.color().has_alpha() {
         return picture.into_rgb8().into();
     }
     let picture = picture.into_rgba8();
+    let is_light =
+        picture.pixels().all(|pixel| pixel.0[3] < 128 || pixel.0[..3].iter().all(|colour| *colour > 180));
+    let ground = if is_light { 0 } else { 255 };
     let blended = |x, y| {
         let [red, green, blue, alpha] = picture.get_pixel(x, y).0.map(u32::from);
-        Rgb([red, green, blue].map(|colour| (colour * alpha / 255 + 255 - alpha) as u8))
+        Rgb([red, green, blue].map(|colour| ((colour * alpha + ground * (255 - alpha)) / 255) as u8))
     };
     RgbImage::from_fn(picture.width(), picture.height(), blended).into()
 }

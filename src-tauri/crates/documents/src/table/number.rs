@@ -77,8 +77,7 @@ pub fn parse(text: &str, usual: Decimal) -> Option<Figure> {
     let (digits, shows) = plain_digits(rest, usual).filter(|_| signs <= 1)?;
     let size: f64 =
         if exponent == 0 { digits.parse().ok()? } else { format!("{digits}e{exponent}").parse().ok()? };
-    Some(Figure { value: if signs == 1 { -size } else { size }, shows, ..figure })
-        .filter(|_| size.is_finite())
+    size.is_finite().then_some(Figure { value: if signs == 1 { -size } else { size }, shows, ..figure })
 }
 
 impl Figure {

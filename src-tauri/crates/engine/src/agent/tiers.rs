@@ -1,6 +1,6 @@
 //! Which model does a turn's work, and the review of its answer at L2.
 
-use deskhand_protocol::{Fault, Message, Role, Tier, Turn};
+use deskhand_protocol::{Code, Fault, Message, Role, Tier, Turn};
 use serde_json::json;
 
 use super::free::Free;
@@ -81,9 +81,7 @@ impl Run {
             .await?
             .pop()
             .and_then(|call| call.result);
-        if verdict.as_deref().and_then(review::demands).is_none() {
-            return Ok(());
-        }
+        let Some(demands) = verdict.as_deref().and_then(review::demands) else { return Ok(()) };
         let (model, skills) = (core.model_for(Some(&self.turn)).await?, core.skills.current().await);
         let wish = Wish::new(&request.content, request.attachments.clone(), core.settings.language());
         let free = Free {
@@ -96,6 +94,13 @@ impl Run {
             is_led: false,
             pictures: Vec::new(),
         };
-        free.plan(toolbox.specs(), None).await
+        match free.plan(toolbox.specs(), None).await {
+            // The first answer still stands.
+            Err(fault) if fault.code == Code::EmptyReply => {
+                self.notify([Fault::not_repaired().because(demands)]);
+                Ok(())
+            }
+            outcome => outcome,
+        }
     }
 }

@@ -81,7 +81,10 @@ pub fn install(config: &Config, file: &Path, values: &Value) -> Result<()> {
         "env": variables.collect::<Map<_, _>>(),
         "cwd": folder,
     });
-    config::edit(config, |entries| Ok(drop(entries.insert(name, launch))))
+    config::edit(config, |entries| {
+        entries.insert(name, launch);
+        Ok(())
+    })
 }
 
 /// Call it once the servers that were removed have stopped.

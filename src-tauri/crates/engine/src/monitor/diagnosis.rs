@@ -116,7 +116,12 @@ fn of_calls(records: &Records) -> Option<Found<'_>> {
 fn of_call<'a>(records: &'a Records, call: &'a ToolCall) -> Option<Found<'a>> {
     use Code::*;
     let written = as_written(call);
-    if call.status != CallStatus::Denied && signs::placeholder(&call.arguments, records.request()).is_some() {
+    // What has a source, and saved nothing, has read something that is really there.
+    let has_read = !call.sources.is_empty() && call.saved.is_none();
+    if call.status != CallStatus::Denied
+        && !has_read
+        && signs::placeholder(&call.arguments, records.request()).is_some()
+    {
         return Some(Found { cause: Cause::Placeholder, evidence: written, call: Some(call), fault: None });
     }
     let fault = call.error.as_ref()?;

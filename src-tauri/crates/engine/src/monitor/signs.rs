@@ -20,12 +20,13 @@ static ASKS: LazyLock<Regex> = LazyLock::new(|| {
 /// To these, asking for the task is the right answer.
 static SMALL_TALK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^\W*(?:hi|hello|hey|good \w+|thanks?|ok(?:ay)?)(?-u:\b)|(?:are|can) you(?: do| help(?: me)?| there)?\W*$|(?:need|want) (?:\w+ )?help|你好|您好|谢谢|在吗|你是谁|你能做|[早晚]上好|帮个忙",
+        r"^\W*(?:hi|hello|hey|good \w+|thanks?|ok(?:ay)?)(?-u:\b)|(?:are|can) you(?: do| help(?: me)?| there)?\W*$|(?:need|want) (?:\w+ )?help|my name is|^i(?:['’]| a)m |我[是叫]|你好|您好|谢谢|在吗|你是谁|你能做|[早晚]上好|帮个忙",
     )
 });
 static PROMISES: LazyLock<Regex> = LazyLock::new(|| {
-    let english = r"(?:i will|i['’]ll|let me|i['’]m going to|i need to) (?:now |first |just )?(?:read|open|check|look|search|find|fetch|query|calculate|compute|work|create|save|use|call|run)(?-u:\b)";
-    let chinese = "(?:我将|我会|我来|让我|我需要先)(?:先|为[你您]|帮[你您])*(?:读取|打开|查|搜索|计算|创建|保存|调用|使用)";
+    let english = r"(?:i will|i['’]ll|let me|i['’]m going to|i need to) (?:now |first |just )?(?:read|open|check|look|search|find|fetch|query|calculate|compute|create|save|run)(?-u:\b)";
+    let chinese =
+        "(?:我将|我会|我来|让我|我需要先)(?:先|为[你您]|帮[你您])*(?:读取|打开|查|搜索|计算|创建|保存|调用)";
     pattern(&format!("(?:{english}|{chinese})[^\n]{{0,120}}$"))
 });
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {

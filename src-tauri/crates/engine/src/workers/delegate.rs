@@ -6,8 +6,8 @@ use deskhand_protocol::{Fault, text};
 use futures_util::FutureExt;
 use serde_json::{Map, Value, json};
 
-use super::fields::is_quoted;
 use super::mechanism::{Question, Task, Worker, object};
+use super::picking::is_quoted;
 use super::scans;
 use crate::mentions::figures;
 use crate::tools::built_in::{BuiltIn, Does, argument, given, pairs, strict_schema};

@@ -6,7 +6,7 @@ use deskhand_protocol::{Fault, Language, Text, text};
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 
-use super::listing::{Listing, format_schema};
+use super::listing::{Listing, format_schema, quotation};
 use super::mechanism::{Question, Task, Worker, object};
 use super::{requirements, schema};
 use crate::Result;
@@ -143,7 +143,7 @@ impl Task for Elaborating {
         Question {
             instructions: instructions.into(),
             examples,
-            text: shown(&units[0]["quote"]) + closing,
+            text: quotation(&units[0]) + closing,
             schema,
             reply_tokens: REPLY_TOKENS,
         }

@@ -1,19 +1,21 @@
 //! The `extract_fields` tool: the same few facts from each of many documents, in a sheet. A cell holds
 //! only what its document says in those words, and has its source beside it.
 
+use std::collections::HashSet;
+
 use deskhand_documents::kind::is_document_name;
 use deskhand_documents::picture::is_picture_name;
 use deskhand_documents::query::shown;
-use deskhand_documents::sentences::{self, Sentence};
 use deskhand_documents::write;
 use deskhand_protocol::{Fault, Source, text};
 use futures_util::FutureExt;
 use serde_json::{Value, json};
 
-use super::mechanism::{Question, Task, Worker, chunks, object};
+use super::mechanism::{Worker, chunks};
+use super::picking::{Found, Picking};
 use super::{scans, schema};
 use crate::documents::wording::{self, counted};
-use crate::mentions::{self, words};
+use crate::mentions;
 use crate::reach::Place;
 use crate::skills::routine::template::table;
 use crate::tools::built_in::{BuiltIn, Does, given};
@@ -42,17 +44,11 @@ pub fn tool() -> BuiltIn {
     }
 }
 
-/// A value as the document has it, and the sentence that it is in.
-pub struct Found {
-    field: usize,
-    value: String,
-    sentence: Sentence,
-}
-
 async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
     let (mut fields, files) =
         (texts(&arguments, "fields"), documents(scope, texts(&arguments, "paths")).await?);
-    fields.dedup();
+    let mut seen = HashSet::new();
+    fields.retain(|field| seen.insert(field.to_lowercase()));
     let language = mentions::language(&fields.join(" "));
     let word = |text: deskhand_protocol::Text| text.get(language).to_owned();
     let mut worker = Worker::hire(scope).await?;
@@ -61,13 +57,16 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
         scope.progress(done, files.len());
         let (mut values, mut origins) =
             (vec![String::new(); fields.len()], vec![word(text!("Not found", "未找到")); fields.len()]);
-        let mut trouble = None;
+        let mut trouble;
         match scans::open(scope, file, |parts| Ok(0..parts.len()), usize::MAX).await {
             Err(fault) => trouble = Some(fault.message.get(language).to_owned()),
             Ok(opened) => {
                 notices.extend(wording::notices(&file.shown, &opened));
                 let parts = &opened.document.parts;
-                let sentences = sentences::with_headings(parts);
+                let sentences = opened.sentences();
+                let unread = wording::numbers(&opened.document.unread_pages, 20);
+                trouble =
+                    (!unread.is_empty()).then(|| word(*Fault::pages_unread(&file.shown, unread).message));
                 let sizes = sentences.iter().map(|one| tokens::estimate(&one.text));
                 for chunk in chunks(sizes, usize::MAX, CHUNK_TOKENS.min(worker.model.context / 4)) {
                     let open: Vec<(usize, &String)> =
@@ -82,7 +81,7 @@ async fn run(arguments: Value, scope: &Scope) -> Result<Output> {
                             let place =
                                 wording::span(&parts[sentence.part].position, &parts[sentence.part].position);
                             (values[field], origins[field]) =
-                                (value, format!("{}: {}", place.get(language), sentence.text));
+                                (value, format!("{}: {}", place.get(language), sentence.whole()));
                             sources.push(Source {
                                 quote: Some(sentence.text),
                                 ..wording::source(file, place, sentence.part)
@@ -159,6 +158,8 @@ async fn documents(scope: &Scope, paths: Vec<String>) -> Result<Vec<Place>> {
                 _ => files.push(reach.find(path)?),
             }
         }
+        let mut seen = HashSet::new();
+        files.retain(|file: &Place| seen.insert(file.real.clone()));
         match files.len() {
             1..=MOST_FILES => Ok(files),
             _ => Err(Fault::unfit(paths.join(", "))
@@ -166,56 +167,4 @@ async fn documents(scope: &Scope, paths: Vec<String>) -> Result<Vec<Place>> {
         }
     })
     .await
-}
-
-/// The fields that are still wanted, each with its place among all.
-struct Picking<'a>(Vec<(usize, &'a String)>);
-
-impl Task for Picking<'_> {
-    type Unit = Sentence;
-    type Item = Found;
-
-    fn question(&self, units: &[Sentence]) -> Question {
-        let (lines, names): (Vec<&str>, Vec<&str>) = (
-            units.iter().map(|one| &*one.text).collect(),
-            self.0.iter().map(|(_, name)| name.as_str()).collect(),
-        );
-        Question {
-            instructions: "Copy each field's value from the text, exactly as it is written there. Leave it empty if the text does not give it.".into(),
-            examples: &[(
-                "Van hire\nThe van is lent to Orla Finch from 3 May.\n\nFields: borrower, deposit",
-                r#"{"borrower":"Orla Finch","deposit":""}"#,
-            )],
-            text: format!("{}\n\nFields: {}", lines.join("\n"), names.join(", ")),
-            schema: object(names.iter().map(|name| (*name, json!({"type": "string"})))),
-            reply_tokens: 20 + 80 * names.len(),
-        }
-    }
-
-    fn read(&self, units: &[Sentence], reply: &Value) -> std::result::Result<Vec<Found>, String> {
-        let mut found = Vec::new();
-        for (field, name) in &self.0 {
-            let value = reply[name].as_str().ok_or("Give every field, as text.")?.trim();
-            if value.contains(char::is_alphanumeric)
-                && !words::is_among("none null unknown na 无 未知", &value.to_lowercase().replace('/', ""))
-            {
-                let sentence = units.iter().find(|one| is_quoted(value, &one.text));
-                let sentence = sentence.ok_or_else(|| {
-                    format!(
-                        "The text does not have “{value}”. Copy {name} as it is written, or leave it empty."
-                    )
-                })?;
-                found.push(Found { field: *field, value: value.into(), sentence: sentence.clone() });
-            }
-        }
-        Ok(found)
-    }
-}
-
-/// Whole words and whole figures only, whatever the case and the spacing.
-pub fn is_quoted(value: &str, text: &str) -> bool {
-    let spaced = |text: &str| format!(" {} ", words::of(&mentions::figures::without_commas(text)).join(" "));
-    let given = mentions::figures::of(text);
-    let is_given = |figure: &String| given.iter().any(|one| one.parse::<f64>() == figure.parse());
-    spaced(text).contains(&spaced(value)) && mentions::figures::of(value).iter().all(is_given)
 }

@@ -30,8 +30,14 @@ impl Listing {
         let Self { file, key, columns, items, failed, language, mut notices } = self;
         let places = failed.iter().map(|(place, _)| place.as_str()).collect::<Vec<_>>().join(", ");
         let gap = failed.first().map(|(_, cause)| Fault::parts_failed(places).because(cause));
-        let cell = |item: &Value, field: &str| word(field, &item[field], language);
+        let cell = |item: &Value, field: &str| {
+            if field == "quote" { quotation(item) } else { word(field, &item[field], language) }
+        };
         let text = match format {
+            "table" | "markdown" if items.is_empty() => {
+                let none = text!("No requirement was found in {file}.", "在 {file} 中没有找到需求。");
+                Some(if failed.is_empty() { none.get(language).into() } else { String::new() })
+            }
             "table" => {
                 let headings: Vec<String> =
                     columns.iter().map(|(_, heading)| heading.get(language).into()).collect();
@@ -58,6 +64,11 @@ impl Listing {
         let text = text.map_or_else(|| data.to_string(), |text| text + &warning);
         Output { data: Some(data), notices, ..Output::new(text, summary) }
     }
+}
+
+/// A requirement's words, after those that lead into its list.
+pub fn quotation(item: &Value) -> String {
+    format!("{} {}", shown(&item["lead_in"]), shown(&item["quote"])).trim().into()
 }
 
 /// JSON keeps the names of kinds, for programs.

@@ -139,8 +139,10 @@ impl<'a> Worker<'a> {
         task.read(units, &reply)?;
         self.has_succeeded = true;
         if let Some(repairs) = self.review(&question, &reply).await {
-            let repaired = self.ask(&question, Some((&reply, &repairs))).await?;
-            task.read(units, &repaired).map(|_| reply = repaired)?;
+            match self.ask(&question, Some((&reply, &repairs))).await {
+                Ok(repaired) if task.read(units, &repaired).is_ok() => reply = repaired,
+                _ => self.notices.push(Fault::not_repaired().because(repairs)),
+            }
         }
         if self.notices.is_empty() {
             file.parent().map(disk::create_folder);

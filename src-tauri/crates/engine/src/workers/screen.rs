@@ -53,7 +53,13 @@ fn grab() -> std::result::Result<RgbaImage, Box<dyn std::error::Error>> {
     let (width, height) = (screen.width_in_pixels, screen.height_in_pixels);
     let reply =
         connection.get_image(ImageFormat::Z_PIXMAP, screen.root, 0, 0, width, height, u32::MAX)?.reply()?;
-    let pixels = reply.data.chunks_exact(4).flat_map(|bgr| [bgr[2], bgr[1], bgr[0], u8::MAX]).collect();
+    let pixels = reply
+        .data
+        .as_chunks()
+        .0
+        .iter()
+        .flat_map(|&[blue, green, red, _]| [red, green, blue, u8::MAX])
+        .collect();
     let picture = RgbaImage::from_raw(width.into(), height.into(), pixels).filter(|_| reply.depth == 24);
     Ok(picture.ok_or("The screen does not have 24-bit colour.")?)
 }

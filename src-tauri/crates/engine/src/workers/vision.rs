@@ -21,6 +21,7 @@ use crate::tools::{Output, Scope, fingerprint};
 use crate::{Result, disk, tokens};
 
 const TRANSCRIBE: &str = "Transcribe all the text in this image, line by line.";
+const LIST: &str = "List each line of text in this image.";
 const DESCRIBE: &str = "Describe this image.";
 const REPLY_TOKENS: usize = 1200;
 const CUT_OFF: &str = "\n[The reading of this part was cut off.]";
@@ -88,7 +89,10 @@ pub async fn read(
         scope.progress(done, tiles.len());
         let mut reading = match question {
             Some(question) => ask(scope, model, tile, question, None).await?,
-            None => as_lines(&ask(scope, model, tile, TRANSCRIBE, Some(layout(tile, lines.last()))).await?),
+            None => {
+                let (question, layout) = layout(tile, lines.last());
+                as_lines(&ask(scope, model, tile, question, Some(layout)).await?)
+            }
         };
         if question.is_none() && tiles.len() == 1 && tokens::estimate(&reading) < LEAST_TOKENS {
             reading = format!("{reading}\n{}", ask(scope, model, tile, DESCRIBE, None).await?);
@@ -103,19 +107,27 @@ pub async fn read(
 
 /// Left to itself, a small model describes the picture, or reads only the first column of a table. The row
 /// that a tile shares with the `last` one is written for it, which sets it reading row by row.
-fn layout(tile: &Tile, last: Option<&String>) -> Value {
+fn layout(tile: &Tile, last: Option<&String>) -> (&'static str, Value) {
     let known: Vec<&str> =
         last.filter(|_| tile.overlaps).into_iter().flat_map(|line| line.split(" | ")).collect();
     let texts = |count: &usize| json!({"type": "array", "items": {"type": "string"}, "minItems": count, "maxItems": count});
+    let count = tile.cells.len();
+    if count == 0 {
+        return (TRANSCRIBE, json!({"type": "array", "items": {"type": "string"}}));
+    }
     let rows = tile.cells.iter().filter(|cells| **cells > 1).count();
     if rows < 2 || rows * 2 < tile.cells.len() || tile.cells.iter().any(|cells| *cells > MOST_COLUMNS) {
-        return json!({"type": "array", "items": {"type": "string"}, "minItems": tile.cells.len().min(1)});
+        // Lines that touch were counted as one.
+        return (
+            LIST,
+            json!({"type": "array", "items": {"type": "string", "minLength": 1}, "minItems": count, "maxItems": count + 2}),
+        );
     }
     let mut rows: Vec<Value> = tile.cells.iter().map(texts).collect();
     if known.len() == tile.cells[0] {
         rows[0] = json!({"const": known});
     }
-    json!({"type": "array", "prefixItems": rows})
+    (TRANSCRIBE, json!({"type": "array", "prefixItems": rows}))
 }
 
 /// A list that was cut off keeps its whole texts, and says so. A server may also have ignored the layout.
@@ -157,9 +169,11 @@ async fn ask(
         scope.asking().reply(&mut Context::aside(model.clone(), prompt, REPLY_TOKENS)).await;
     outcome?;
     let reading = written.content + if written.at_limit { CUT_OFF } else { "" };
-    disk::create_folder(&folder)
-        .and_then(|()| disk::write(&file, reading.as_bytes(), disk::Mode::Replace))
-        .ok();
+    if !written.at_limit && reading.contains(char::is_alphanumeric) {
+        disk::create_folder(&folder)
+            .and_then(|()| disk::write(&file, reading.as_bytes(), disk::Mode::Replace))
+            .ok();
+    }
     Ok(reading)
 }
 

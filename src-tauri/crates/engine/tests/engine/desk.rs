@@ -129,7 +129,7 @@ impl Desk {
     }
 
     pub async fn call(&self, name: &str, arguments: Value) -> ToolCall {
-        self.engine.call(name, arguments).await.unwrap()
+        self.engine.call(name, arguments).await.unwrap().0
     }
 
     pub async fn tool_names(&self) -> Vec<String> {

@@ -145,6 +145,8 @@ async fn a_good_answer_and_a_mended_mistake_are_no_failures() {
             "It is a buyer's written offer. It binds both sides. What can I do for you next?",
         ),
         ("Draft a short reply to Jo about the rota", "Hi Jo, I'll check the rota and come back to you."),
+        ("From now on answer in metric units", "Understood. I will use metric units."),
+        ("My name is Ann and I work in finance", "Nice to meet you, Ann! How can I help you today?"),
         ("Translate: 我来查一下", "Let me check."),
         ("Will it rain in Hull tomorrow", "I don't have access to real-time weather."),
     ] {

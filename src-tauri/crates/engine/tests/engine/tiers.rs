@@ -78,6 +78,11 @@ async fn at_l2_a_workers_chunk_is_reviewed_too_and_stands_if_the_reviewer_fails(
     desk.model.reply([say("\"1 background 2 background 3 quality\"")]).reply([say(LABELS)]);
     stronger.reply([say(r#"{"issues": ["2 is missed"], "required_repairs": ["Label 2 feature"]}"#)]);
     assert_eq!(count().await, 2);
+
+    put(desk.work("spec.md"), "Gates must lock.");
+    desk.model.reply([say("\"1 feature\"")]).reply([say("?")]);
+    stronger.reply([say(r#"{"issues": ["Wrong kind"], "required_repairs": ["Label 1 quality"]}"#)]);
+    assert_eq!(count().await, 1);
 }
 
 #[tokio::test]

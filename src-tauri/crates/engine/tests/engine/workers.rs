@@ -26,7 +26,7 @@ async fn requirements_are_quoted_by_code_once_each_and_an_invalid_reply_is_asked
     desk.model.reply([say("")]).reply([say(LABELS)]);
     let found = json_of(&desk, "extract_requirements", json!({"path": "spec.md"})).await;
     let requirements = json!([
-        {"id": "R1", "kind": "functional", "quote": "Guards shall log each van.", "position": "“Gates”"},
+        {"id": "R1", "kind": "functional", "quote": "Guards shall log each van.", "position": "“Gates”, “Speed”"},
         {"id": "R2", "kind": "non_functional", "quote": "页面须在两秒内打开。", "position": "“Speed”"},
     ]);
     assert_eq!(
@@ -166,4 +166,26 @@ async fn a_sentence_without_a_binding_word_gets_a_second_look() {
     }
     let found = json_of(&desk, "extract_requirements", json!({"path": "plain.txt"})).await;
     assert_eq!(strings(&found["requirements"], "quote"), ["Drivers can sign on screen.", "Gates must lock."]);
+}
+
+#[tokio::test]
+async fn no_requirement_is_lost_to_a_likeness_a_heading_or_a_list_and_none_found_saves_nothing() {
+    let mut desk = desk().await;
+    put(
+        desk.work("odd.md"),
+        "# Doors shall lock\nThe sum must be > 0.\nThe sum must be < 0.\nIt shall not:\n- export names",
+    );
+    desk.model.reply([say("\"1 feature 2 feature 3 feature 4 feature\"")]);
+    let table = desk
+        .call("extract_requirements", json!({"path": "odd.md", "output_format": "table"}))
+        .await
+        .result
+        .unwrap();
+    for part in ["| Doors shall lock |", "be > 0.", "< 0.", "| It shall not: export names |"] {
+        assert!(table.contains(part), "{table}");
+    }
+    put(desk.work("blank.txt"), "");
+    let turn = desk.ask("Extract the requirements from blank.txt").await;
+    assert_eq!(desk.answer(&turn).await, "No requirement was found in blank.txt.");
+    assert!(!desk.work("reports").exists());
 }

@@ -6,6 +6,7 @@ mod form;
 mod order;
 mod script;
 
+use image::{DynamicImage, Rgb, RgbImage, imageops};
 use pdf_oxide::PdfDocument;
 use pdf_oxide::extractors::TextExtractor;
 use pdf_oxide::layout::TextSpan;
@@ -47,13 +48,34 @@ pub fn page_count(bytes: Vec<u8>) -> Result<usize> {
     PdfDocument::from_bytes(bytes).and_then(|pdf| pdf.page_count()).map_err(refusal)
 }
 
-/// The largest picture on a page, turned as the page is shown. Pages count from one.
-pub fn scan(bytes: Vec<u8>, page: u32) -> Result<image::DynamicImage> {
+/// A page's scan, turned as the page is shown. Some scanners store it in strips, which are put together
+/// again. Pages count from one.
+pub fn scan(bytes: Vec<u8>, page: u32) -> Result<DynamicImage> {
     let (pdf, index) = (PdfDocument::from_bytes(bytes).map_err(refusal)?, page.saturating_sub(1) as usize);
-    let pictures = pdf.extract_images(index).map_err(refusal)?;
-    let largest =
-        pictures.iter().max_by_key(|picture| u64::from(picture.width()) * u64::from(picture.height()));
-    let picture = largest.ok_or(Error::Scanned)?.to_dynamic_image().map_err(refusal)?;
+    let mut pictures = pdf.extract_images(index).map_err(refusal)?;
+    pictures
+        .sort_by_key(|picture| std::cmp::Reverse(u64::from(picture.width()) * u64::from(picture.height())));
+    // Each with the height of its middle on the page. One that lies over a larger one is a layer or a stamp.
+    let mut strips: Vec<(f32, f32, DynamicImage)> = Vec::new();
+    for picture in &pictures {
+        let (middle, half) = picture
+            .bbox()
+            .map_or((0.0, 1.0), |place| (place.y + place.height / 2.0, place.height.abs() / 2.0));
+        if strips.iter().all(|(other, reach, _)| (middle - other).abs() >= *reach) {
+            strips.push((middle, half, picture.to_dynamic_image().map_err(refusal)?));
+        }
+    }
+    strips.sort_by(|one, other| other.0.total_cmp(&one.0));
+    let width = strips.iter().map(|(.., strip)| strip.width()).max().ok_or(Error::Scanned)?;
+    let mut whole =
+        RgbImage::from_pixel(width, strips.iter().map(|(.., strip)| strip.height()).sum(), Rgb([u8::MAX; 3]));
+    let mut top = 0;
+    for (.., strip) in strips {
+        let strip = strip.into_rgb8();
+        imageops::replace(&mut whole, &strip, 0, top);
+        top += i64::from(strip.height());
+    }
+    let picture = DynamicImage::from(whole);
     Ok(match pdf.get_page_rotation(index).unwrap_or(0).rem_euclid(360) {
         90 => picture.rotate90(),
         180 => picture.rotate180(),

@@ -34,7 +34,10 @@ impl Running<'_> {
         for file in &named {
             let shapes = self.run.asking().unless_stopped(reader.tables(file)).await?.unwrap_or_default();
             match self.fit(input, file, &shapes, files) {
-                Some(fit) => return Ok(self.take(input, fit, files)),
+                Some(fit) => {
+                    self.take(input, fit, files);
+                    return Ok(());
+                }
                 None if files.is_taken(file) || input.columns.is_empty() => {}
                 None => return Err(self.misfit(input, file, &shapes)),
             }
@@ -64,7 +67,8 @@ impl Running<'_> {
         }
         match (&fits[..], nearest) {
             ([only], _) if only.is_marked || input.about.is_empty() => {
-                Ok(self.take(input, fits.remove(0), files))
+                self.take(input, fits.remove(0), files);
+                Ok(())
             }
             ([], Some((file, shapes))) => Err(self.misfit(input, file, &shapes)),
             _ => Err(self.ask(input, fits.iter().map(|fit| &fit.file).collect())),
