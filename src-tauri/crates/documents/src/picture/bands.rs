@@ -16,7 +16,7 @@ const MOST_TILES: usize = 40;
 const WIDEST: u32 = 2600;
 /// Up to this size, a picture with little text is left whole.
 const PLAIN_SIDE: u32 = 1800;
-/// A taller run of ink is a drawing, a photo, or lines that cannot be told apart.
+/// A run of ink that is taller than this, or nearly twice the usual, is a drawing, a photo, or lines that cannot be told apart.
 const TALLEST_LINE: usize = 150;
 const MARGIN: u32 = 12;
 
@@ -67,8 +67,10 @@ fn strips(picture: &GrayImage, side: Range<u32>) -> Vec<Area> {
     let (width, height) = (side.len() as u32, picture.height());
     let lines = lines(&count_ink(picture, side.clone(), 0..height).0, (width * 3 / 4).max(400));
     let cells: Vec<usize> = lines.iter().map(|line| count_cells(picture, side.clone(), line)).collect();
-    let counted = |some: Range<usize>| match lines[some.clone()].iter().all(|line| line.len() <= TALLEST_LINE)
-    {
+    let mut heights: Vec<usize> = lines.iter().map(Range::len).collect();
+    heights.sort_unstable();
+    let single = heights.get(heights.len() / 2).map_or(0, |usual| TALLEST_LINE.min(usual * 9 / 5));
+    let counted = |some: Range<usize>| match lines[some.clone()].iter().all(|line| line.len() <= single) {
         true => cells[some].to_vec(),
         false => Vec::new(),
     };

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb, RgbImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb, RgbImage, imageops};
 use serde::{Deserialize, Serialize};
 
 use crate::read::pdf;
@@ -48,11 +48,11 @@ pub fn prepare(path: &Path, page: Option<u32>, form: Form) -> Result<Vec<Tile>> 
         Form::Thumbnail => whole(THUMBNAIL_SIDE),
         Form::Tiles => {
             let tile = |bands::Area { left, top, width, height, cells, overlaps }| {
-                Ok(Tile {
-                    png: encode(&picture.crop_imm(left, top, width, height), LONGEST_SIDE)?,
-                    cells,
-                    overlaps,
-                })
+                let strip = picture.crop_imm(left, top, width, height).into_rgb8();
+                // Models stretch a very thin strip, and then misread it.
+                let mut padded = RgbImage::from_pixel(width, height.max(width / 5), *strip.get_pixel(0, 0));
+                imageops::replace(&mut padded, &strip, 0, 0);
+                Ok(Tile { png: encode(&padded.into(), LONGEST_SIDE)?, cells, overlaps })
             };
             bands::areas(&picture.to_luma8()).into_iter().map(tile).collect()
         }

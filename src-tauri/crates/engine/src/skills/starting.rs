@@ -43,6 +43,7 @@ pub fn started<'a>(guides: impl Iterator<Item = &'a Arc<Guide>> + Clone, request
     if !named.is_empty() {
         return named;
     }
+    let said = words::of(&unquoted(guides.clone(), request));
     let longest = |guide: &'a Arc<Guide>| {
         let spans = guide.triggers.iter().filter_map(|trigger| span(&said, trigger));
         Some((guide, spans.max_by_key(|span| span.len())?))
@@ -57,7 +58,8 @@ pub fn started<'a>(guides: impl Iterator<Item = &'a Arc<Guide>> + Clone, request
 }
 
 /// The skills that a small model is offered. A routine runs with no further thought, so it takes more.
-pub fn likely<'a>(guides: impl Iterator<Item = &'a Arc<Guide>>, request: &str) -> Vec<Arc<Guide>> {
+pub fn likely<'a>(guides: impl Iterator<Item = &'a Arc<Guide>> + Clone, request: &str) -> Vec<Arc<Guide>> {
+    let request = &unquoted(guides.clone(), request);
     let (said, terms) = (words::of(request), words::telling(request));
     let is_likely = |guide: &&Arc<Guide>| {
         if guide.routine.is_none() {
@@ -74,6 +76,20 @@ pub fn likely<'a>(guides: impl Iterator<Item = &'a Arc<Guide>>, request: &str) -
         })
     };
     guides.filter(|guide| guide.is_for_model).filter(is_likely).take(4).cloned().collect()
+}
+
+/// The request without its quotations, which are text to work on. One that is just a trigger, or is the
+/// whole request, stays.
+fn unquoted<'a>(guides: impl Iterator<Item = &'a Arc<Guide>> + Clone, request: &str) -> String {
+    static QUOTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|“[^”]*”|「[^」]*」"#));
+    let kept = |found: &regex::Captures| {
+        let quoted = words::of(&found[0]);
+        let is_all = |trigger: &String| span(&quoted, trigger).is_some_and(|span| span.len() == quoted.len());
+        let stays =
+            found[0] == *request.trim() || guides.clone().any(|guide| guide.triggers.iter().any(is_all));
+        if stays { found[0].to_owned() } else { " quotation ".into() }
+    };
+    QUOTATION.replace_all(request, kept).into()
 }
 
 /// A name such as `pdf` is an ordinary word too, so it counts only alone or beside the word "skill".

@@ -108,26 +108,23 @@ pub async fn read(
 /// Left to itself, a small model describes the picture, or reads only the first column of a table. The row
 /// that a tile shares with the `last` one is written for it, which sets it reading row by row.
 fn layout(tile: &Tile, last: Option<&String>) -> (&'static str, Value) {
-    let known: Vec<&str> =
-        last.filter(|_| tile.overlaps).into_iter().flat_map(|line| line.split(" | ")).collect();
-    let texts = |count: &usize| json!({"type": "array", "items": {"type": "string"}, "minItems": count, "maxItems": count});
-    let count = tile.cells.len();
-    if count == 0 {
-        return (TRANSCRIBE, json!({"type": "array", "items": {"type": "string"}}));
+    let (cells, known) = (&tile.cells, last.filter(|_| tile.overlaps));
+    if cells.is_empty() {
+        return (TRANSCRIBE, json!({"type": "array", "items": {"type": "string"}, "minItems": 1}));
     }
-    let rows = tile.cells.iter().filter(|cells| **cells > 1).count();
-    if rows < 2 || rows * 2 < tile.cells.len() || tile.cells.iter().any(|cells| *cells > MOST_COLUMNS) {
-        // Lines that touch were counted as one.
-        return (
-            LIST,
-            json!({"type": "array", "items": {"type": "string", "minLength": 1}, "minItems": count, "maxItems": count + 2}),
-        );
+    let wide = cells.iter().filter(|count| **count > 1).count();
+    let is_table = wide >= 2 && wide * 2 >= cells.len() && cells.iter().all(|count| *count <= MOST_COLUMNS);
+    let row = |count: &usize| match is_table {
+        true => json!({"type": "array", "items": {"type": "string"}, "minItems": count, "maxItems": count}),
+        false => json!({"type": "string"}),
+    };
+    let mut rows: Vec<Value> = cells.iter().map(row).collect();
+    match known.map(|line| (line, line.split(" | ").collect::<Vec<_>>())) {
+        Some((line, _)) if !is_table && !line.starts_with('[') => rows[0] = json!({"const": line}),
+        Some((_, texts)) if is_table && texts.len() == cells[0] => rows[0] = json!({"const": texts}),
+        _ => {}
     }
-    let mut rows: Vec<Value> = tile.cells.iter().map(texts).collect();
-    if known.len() == tile.cells[0] {
-        rows[0] = json!({"const": known});
-    }
-    (TRANSCRIBE, json!({"type": "array", "prefixItems": rows}))
+    (if is_table { TRANSCRIBE } else { LIST }, json!({"type": "array", "prefixItems": rows}))
 }
 
 /// A list that was cut off keeps its whole texts, and says so. A server may also have ignored the layout.

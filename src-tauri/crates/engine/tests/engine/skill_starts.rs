@@ -181,3 +181,13 @@ async fn a_question_that_no_file_bears_on_goes_to_the_tool_that_does() {
     desk.choosing(None, "What does accrual mean?", &["reply", "A cost that is owed."]).await;
     assert_eq!(offered(&desk).len(), 0);
 }
+
+#[tokio::test]
+async fn a_trigger_within_quoted_text_starts_nothing() {
+    let mut desk = trusting().await;
+    put_skill(&desk, "parking", "triggers: [visitor bay]", "Book it.");
+    assert_eq!(skill_of(&desk.ask("Make a sign that says “Keep the visitor bay clear”").await), None);
+    for request in ["Do the \"visitor bay\" for Jo", "“I need a visitor bay”"] {
+        assert_eq!(skill_of(&desk.ask(request).await), Some("parking"));
+    }
+}
