@@ -288,15 +288,10 @@ impl Core {
         outcome
     }
 
-    /// The suggested vision model, and one that sees but has no tools, is only for pictures.
+    /// One that sees becomes the vision model, unless it is the only model.
     async fn choose_new_model(&self, name: String) -> Result<String> {
         let installed = self.servers.server().await?.models().await?;
-        let is_for_pictures = installed.iter().any(|one| {
-            one.name == name
-                && one.sees == Some(true)
-                && (!one.uses_tools || name == model::vision_suggestion().name)
-        });
-        if is_for_pictures && installed.len() > 1 {
+        if installed.len() > 1 && installed.iter().any(|one| one.name == name && one.sees == Some(true)) {
             self.change_setting(SettingChange::VisionModel(Some(name.clone())))?;
         } else if self.settings.check_changeable("model").is_ok() {
             self.change_setting(SettingChange::Model(Some(name.clone())))?;

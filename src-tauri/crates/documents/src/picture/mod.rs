@@ -6,7 +6,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb, RgbImage, imageops};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Pixel, Rgb, RgbImage, imageops};
 use serde::{Deserialize, Serialize};
 
 use crate::read::pdf;
@@ -48,7 +48,12 @@ pub fn prepare(path: &Path, page: Option<u32>, form: Form) -> Result<Vec<Tile>> 
         Form::Thumbnail => whole(THUMBNAIL_SIDE),
         Form::Tiles => {
             let tile = |bands::Area { left, top, width, height, cells, overlaps }| {
-                let strip = picture.crop_imm(left, top, width, height).into_rgb8();
+                let mut strip = picture.crop_imm(left, top, width, height).into_rgb8();
+                // A small model describes light text on a dark ground, and reads it only the other way round.
+                let dark = strip.pixels().filter(|pixel| pixel.to_luma().0[0] < 110).count();
+                if !cells.is_empty() && dark * 2 > strip.pixels().len() {
+                    imageops::invert(&mut strip);
+                }
                 // Models stretch a very thin strip, and then misread it.
                 let mut padded = RgbImage::from_pixel(width, height.max(width / 5), *strip.get_pixel(0, 0));
                 imageops::replace(&mut padded, &strip, 0, 0);

@@ -39,7 +39,7 @@ pub fn exchanges(messages: Vec<Message>, made: Vec<ToolCall>) -> Vec<Vec<Entry>>
                     ([Entry::User(request)], [_, ..]) if calls.iter().all(pictures::is_reading) => {
                         let read = calls.iter().map(|call| {
                             format!(
-                                "[The picture {} shows:]\n{}\n\n",
+                                "[Contents of {}, already read for you:]\n{}\n\n",
                                 call.arguments["path"],
                                 call.result.as_deref().unwrap_or_default()
                             )

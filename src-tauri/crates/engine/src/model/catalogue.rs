@@ -76,7 +76,8 @@ pub fn vision_suggestion() -> Suggestion {
     }
 }
 
-/// Prefers a model that can call tools, then the recommended one, then the nearest to it in size.
+/// Prefers a model that can call tools, then the recommended one, then one that is not for pictures, then
+/// the nearest to it in size.
 pub fn best(installed: &[Model]) -> Option<String> {
     let ideal = suggestions(memory_bytes()).into_iter().find(|suggestion| suggestion.recommended)?;
     let rank = |model: &&Model| {
@@ -84,6 +85,7 @@ pub fn best(installed: &[Model]) -> Option<String> {
         (
             Reverse(model.uses_tools),
             Reverse(same_name(&model.name, &ideal.name)),
+            model.sees == Some(true),
             distance,
             model.name.clone(),
         )

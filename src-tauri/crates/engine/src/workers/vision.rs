@@ -94,7 +94,10 @@ pub async fn read(
                 as_lines(&ask(scope, model, tile, question, Some(layout)).await?)
             }
         };
-        if question.is_none() && tiles.len() == 1 && tokens::estimate(&reading) < LEAST_TOKENS {
+        if question.is_none()
+            && tiles.len() == 1
+            && tokens::estimate(reading.trim_end_matches(CUT_OFF)) < LEAST_TOKENS
+        {
             reading = format!("{reading}\n{}", ask(scope, model, tile, DESCRIBE, None).await?);
         }
         if !reading.contains(char::is_alphanumeric) && tiles.len() > 1 && question.is_none() {

@@ -113,3 +113,11 @@ async fn a_model_is_unloaded_to_make_room_or_when_asked_but_never_under_another_
     desk.finished().await;
     assert_eq!(look(&desk, "They do not fit", false).await, ["vision", "tiny"]);
 }
+
+#[tokio::test]
+async fn a_new_model_that_sees_does_not_replace_the_chat_model() {
+    let desk = guided().await;
+    desk.rpc("download_model", json!({"job": "j", "name": "vision"})).await;
+    let models = desk.rpc("list_models", json!({})).await;
+    assert_eq!([&models["current"], &models["vision"]], ["tiny", "vision"]);
+}
