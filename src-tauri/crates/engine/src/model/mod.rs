@@ -18,7 +18,7 @@ mod servers;
 mod stream;
 mod thinking;
 
-pub use catalogue::{fits, memory_bytes, overview, vision_suggestion};
+pub use catalogue::{fits, memory_bytes, overview};
 pub use http::normalise;
 pub use import::import;
 pub use library::{Progress, download};
