@@ -30,7 +30,7 @@ test('the document worker, on a real model', async (t) => {
     return answer
   }
 
-  await t.test('lists the requirements in the window, and only those', async () => {
+  await t.test('lists the requirements in the window, without the history', async () => {
     const answer = await ask('Please extract the requirements from passes.md')
     await window.shot('real-requirements')
     for (const part of [/print a pass/, /Hosts need/, /Non-functional\s+A pass must/]) assert.match(answer, part)

@@ -28,8 +28,9 @@ const CHUNK_TOKENS: usize = 1000;
 const MOST_TOKENS: usize = 300_000;
 const SOURCES: usize = 12;
 
-static BINDS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?-u:\b)(?:shall|must)(?-u:\b)|系统[应需]|应[当能该]|须|不得"));
+static BINDS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?-u:\b)(?:shall|must|should|needs? to)(?-u:\b)|系统[应需]|应[当能该]|须|不得")
+});
 
 pub fn tool() -> BuiltIn {
     BuiltIn {

@@ -181,3 +181,12 @@ async fn a_question_for_files_is_a_search_unless_it_has_nothing_to_search_for() 
     assert_eq!(answer, "The best matches for “permits” are in:\n- parking.md");
     assert_eq!(desk.choosing(None, "what files do I have", &["reply", "One."]).await.1, "One.");
 }
+
+#[tokio::test]
+async fn a_reply_that_cites_an_unread_file_gives_way_to_reading_it() {
+    let mut desk = guided().await;
+    put(desk.work("yard report.txt"), "The gate was painted.");
+    let choices = ["reply", "The yard_report file says there are 1,200.", "NONE"];
+    let (_, answer) = desk.choosing(None, "How many cones have we?", &choices).await;
+    assert!(answer.starts_with("I could not find this in yard report.txt"), "{answer}");
+}

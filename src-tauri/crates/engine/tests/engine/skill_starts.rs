@@ -178,6 +178,9 @@ async fn a_question_that_no_file_bears_on_goes_to_the_tool_that_does() {
     desk.model.reply([say("\"reply\"")]);
     desk.ask("Any bays left today?").await;
     assert_eq!(offered(&desk), ["free_bays"]);
+    desk.model.reply([say("\"reply\"")]);
+    desk.ask("Run free_bays, would you, whenever convenient this afternoon").await;
+    assert_eq!(offered(&desk), ["free_bays"]);
     desk.choosing(None, "What does accrual mean?", &["reply", "A cost that is owed."]).await;
     assert_eq!(offered(&desk).len(), 0);
 }

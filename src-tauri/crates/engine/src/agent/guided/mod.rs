@@ -122,7 +122,20 @@ impl Guide<'_> {
             summed_up.push(self.sum_up(&catalog, &request, item).await?);
         }
         match &want {
-            Want::Talk if matches!(then, Then::Answer) => return Err(self.talk(chat).await),
+            Want::Talk if matches!(then, Then::Answer) => {
+                // A model that cites a file which it has not read has made up what is in it.
+                let end = self.talk(chat).await;
+                let End::Reply(written) = &end else { return Err(end) };
+                let is_cited = |item: &&Item| {
+                    written.content.contains(&format!("\"{}\" file", item.id))
+                        || (item.id.contains('_') && written.content.contains(&item.id))
+                };
+                let cited = catalog.choices().find(is_cited).ok_or(end)?;
+                findings.extend(self.gather(&catalog, &request, &[cited]).await?);
+                if findings.is_empty() {
+                    return Ok(self.not_found(&[cited]));
+                }
+            }
             Want::Talk => {}
             Want::Tool(name) => return Err(End::Free(Some(name.clone()))),
             Want::Files(words) => findings.push(self.files_with(words).await?),
@@ -141,6 +154,11 @@ impl Guide<'_> {
             }
         }
         findings.splice(..0, summed_up);
+        let is_unanswered =
+            findings.is_empty() && matches!((&want, &then), (Want::Facts | Want::FactsOrTalk, Then::Answer));
+        if let Some(tool) = self.tool_for(&request).filter(|_| is_unanswered && request.named.is_empty()) {
+            return Err(End::Free(Some(tool)));
+        }
         match (&findings[..], &want) {
             ([], Want::FactsOrTalk) if matches!(then, Then::Answer) => return Err(self.talk(chat).await),
             ([], Want::Facts) if matches!(then, Then::Answer) || !request.has_quotation() => {

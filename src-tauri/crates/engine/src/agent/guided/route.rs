@@ -10,8 +10,8 @@ use super::rank::Ranking;
 use super::{End, Guide, Step};
 use crate::mentions::{self, asks_for_prose, files, words};
 use crate::reach::Place;
-use crate::tokens;
 use crate::tools::Tool;
+use crate::{calls, tokens};
 
 const SURE_OF_SKILL: f64 = 0.7;
 const WRITABLE: [&str; 8] = ["txt", "md", "csv", "tsv", "json", "eml", "docx", "xlsx"];
@@ -94,8 +94,8 @@ impl Guide<'_> {
         let is_a_question = matches!(source, Source::Nothing | Source::Files { summaries: 0, .. })
             && ending.is_none()
             && target.is_none();
-        let has_a_file =
-            !request.named.is_empty() || choices.iter().any(|item| item.weight(&request.weights) >= LIKELY);
+        let is_likely = |item: &&Item| source != Source::Nothing && item.weight(&request.weights) >= LIKELY;
+        let has_a_file = !request.named.is_empty() || choices.iter().any(is_likely);
         if let Some(tool) = self.tool_for(request).filter(|_| is_a_question && !has_a_file) {
             return Ok(Route::of(Want::Tool(tool)));
         }
@@ -235,8 +235,8 @@ impl Guide<'_> {
         Ok(target)
     }
 
-    /// The company's tool whose name and first words have most of the request's, and at least a third.
-    fn tool_for(&self, request: &Request) -> Option<String> {
+    /// The company's tool that the request names, or whose name and first words have most of the request's, and at least a third.
+    pub(super) fn tool_for(&self, request: &Request) -> Option<String> {
         let terms = words::telling(&request.rest);
         let added = self
             .toolbox
@@ -245,7 +245,12 @@ impl Guide<'_> {
         let shared = |tool: &Tool| {
             words::found_in(&terms, &format!("{} {}", tool.name, catalog::briefly(&tool.description))).len()
         };
-        let best = added.max_by_key(|tool| shared(tool))?;
+        let added: Vec<_> = added.collect();
+        let is_named = |name: &str| calls::names(&request.text, name.rsplit("__").next().unwrap_or(name));
+        if let Some(named) = added.iter().find(|tool| is_named(&tool.name)) {
+            return Some(named.name.clone());
+        }
+        let best = added.into_iter().max_by_key(|tool| shared(tool))?;
         (shared(best) * 3 >= terms.len().max(1)).then(|| best.name.clone())
     }
 
