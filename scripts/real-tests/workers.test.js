@@ -30,11 +30,11 @@ test('the document worker, on a real model', async (t) => {
     return answer
   }
 
-  await t.test('lists the requirements in the window, without the history', async () => {
+  await t.test('lists the requirements in the window, and only those', async () => {
     const answer = await ask('Please extract the requirements from passes.md')
     await window.shot('real-requirements')
     for (const part of [/print a pass/, /Hosts need/, /Non-functional\s+A pass must/]) assert.match(answer, part)
-    assert.doesNotMatch(answer, /paper book|old printer/)
+    assert.doesNotMatch(answer, /paper book|unreadable|old printer/)
   })
 
   await t.test('writes test cases and items for one of them', async () => {
