@@ -45,7 +45,8 @@ impl Task for Picking<'_> {
                 && !words::is_among("none null unknown na 无 未知", &value.to_lowercase().replace('/', ""))
             {
                 // Where the value stands several times, it is meant beside the field's name.
-                let holding = units.iter().filter(|one| is_quoted(value, &one.whole()));
+                let has_value = quoting(value);
+                let holding = units.iter().filter(|one| has_value(&one.whole()));
                 let sentence =
                     holding.min_by_key(|one| !one.whole().to_lowercase().contains(&name.to_lowercase()));
                 let sentence = sentence.ok_or_else(|| {
@@ -60,9 +61,14 @@ impl Task for Picking<'_> {
     }
 }
 
-/// Case, spacing and thousands commas do not count. Part of a word or of a figure is no quotation.
 pub fn is_quoted(value: &str, text: &str) -> bool {
-    let (value, text) = (figures::without_commas(value.trim()), figures::without_commas(text));
+    quoting(value)(text)
+}
+
+/// Tells whether a text has the value. Case, spacing and thousands commas do not count. Part of a word or of
+/// a figure is no quotation.
+fn quoting(value: &str) -> impl Fn(&str) -> bool {
+    let value = figures::without_commas(value.trim());
     let signs: Vec<String> = value
         .chars()
         .filter(|sign| !sign.is_whitespace())
@@ -75,8 +81,8 @@ pub fn is_quoted(value: &str, text: &str) -> bool {
     };
     let before = edge(value.chars().next(), r"(?:^|[^0-9.\-−]|[^0-9]\.|[a-z0-9]-)", "(?:^|[^a-z])");
     let after = edge(value.chars().next_back(), r"(?:$|[^0-9.%‰万亿]|\.0*(?:$|[^0-9]))", "(?:$|[^a-z])");
-    regex::Regex::new(&format!("(?i){before}{}{after}", signs.join(r"\s*")))
-        .is_ok_and(|quotation| quotation.is_match(&text))
+    let quotation = regex::Regex::new(&format!("(?i){before}{}{after}", signs.join(r"\s*")));
+    move |text| quotation.as_ref().is_ok_and(|quotation| quotation.is_match(&figures::without_commas(text)))
 }
 
 #[cfg(test)]
